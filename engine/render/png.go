@@ -1,0 +1,62 @@
+package render
+
+import (
+	"bytes"
+	"encoding/binary"
+	"fmt"
+	"image"
+	"image/color"
+	"image/png"
+	"os"
+	"path/filepath"
+)
+
+// WritePNG saves a picture without loss, and makes its folder.
+func (*Renderer) WritePNG(path string, img *image.RGBA) error {
+	if err := writePNG(path, img); err != nil {
+		return fmt.Errorf("cannot save the picture %s: %w", path, err)
+	}
+	return nil
+}
+
+func writePNG(path string, img *image.RGBA) error {
+	var encoded bytes.Buffer
+	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
+	if err := encoder.Encode(&encoded, withPalette(img)); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(path, encoded.Bytes(), 0o666)
+}
+
+// withPalette gives the same pixels in the form that encodes several times faster,
+// or img itself if it has too many colours.
+func withPalette(img *image.RGBA) image.Image {
+	const maxColors = 256
+	paletted := image.NewPaletted(img.Rect, nil)
+	indexes := make(map[uint32]uint8, maxColors)
+	for y := range img.Rect.Dy() {
+		from, to := img.Pix[y*img.Stride:], paletted.Pix[y*paletted.Stride:][:img.Rect.Dx()]
+		var previous uint32
+		var index uint8
+		for x := range to {
+			rgba := from[4*x : 4*x+4]
+			if pixel := binary.LittleEndian.Uint32(rgba); x == 0 || pixel != previous {
+				var known bool
+				if index, known = indexes[pixel]; !known {
+					if len(indexes) == maxColors {
+						return img
+					}
+					index = uint8(len(indexes))
+					indexes[pixel] = index
+					paletted.Palette = append(paletted.Palette, color.RGBA{R: rgba[0], G: rgba[1], B: rgba[2], A: rgba[3]})
+				}
+				previous = pixel
+			}
+			to[x] = index
+		}
+	}
+	return paletted
+}
