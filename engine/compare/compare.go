@@ -163,8 +163,12 @@ func excerpt(line, other string) string {
 }
 
 func andMore(n int, noun string) string {
-	if n > 1 {
-		noun += "s"
+	return fmt.Sprintf("… and %d more %s", n, plural(noun, n))
+}
+
+func plural(noun string, n int) string {
+	if n == 1 {
+		return noun
 	}
-	return fmt.Sprintf("… and %d more %s", n, noun)
+	return noun + "s"
 }

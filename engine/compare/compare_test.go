@@ -62,7 +62,7 @@ func TestScreenDiffs(t *testing.T) {
 			"row 1 is new:",
 			"  actual   │new",
 			"row 4 is gone (an empty row)")},
-		{screenOf(8, "a"), screenOf(9, "a"), "The screen was 8 columns by 1 rows, and is now 9 columns by 1 rows."},
+		{screenOf(8, "a"), screenOf(9, "a"), "The screen was 8 columns by 1 row, and is now 9 columns by 1 row."},
 		{button(terminal.Style{BG: orange}), button(terminal.Style{BG: grey}), lines(restyled,
 			`row 1, columns 3-12 "Allow once": background was #f5a742, now #1e1e1e`)},
 		{button(terminal.Style{Attrs: terminal.Bold}), button(terminal.Style{FG: grey, Attrs: terminal.Italic}), lines(restyled,

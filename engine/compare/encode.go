@@ -122,7 +122,7 @@ func textRuns(row terminal.Row) []string {
 		previous = terminal.Style{FG: row[x].Style.FG, Attrs: row[x].Style.Attrs}
 		return previous, counts
 	}) {
-		words := []string{run.span.String(), run.value.FG.String()}
+		words := []string{run.String(), run.value.FG.String()}
 		for _, known := range attrNames {
 			if run.value.Attrs&known.attr != 0 {
 				words = append(words, known.name)

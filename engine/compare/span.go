@@ -19,10 +19,7 @@ func (s span) String() string {
 
 // named is "row 3" or "rows 3-12".
 func (s span) named(noun string) string {
-	if s.end-s.start > 1 {
-		noun += "s"
-	}
-	return noun + " " + s.String()
+	return plural(noun, s.end-s.start) + " " + s.String()
 }
 
 // parseSpan reverses String. It refuses a span that is not inside within.

@@ -22,8 +22,7 @@ type rowChange struct{ expected, actual int }
 func textDiff(expected, actual *terminal.Screen) []string {
 	var lines []string
 	if expected.Size != actual.Size {
-		lines = append(lines, fmt.Sprintf("The screen was %d columns by %d rows, and is now %d columns by %d rows.",
-			expected.Size.Cols, expected.Size.Rows, actual.Size.Cols, actual.Size.Rows))
+		lines = append(lines, fmt.Sprintf("The screen was %s, and is now %s.", sizeInWords(expected.Size), sizeInWords(actual.Size)))
 	}
 	changes := changesInPlace(expected, actual)
 	if len(changes) == 0 {
@@ -40,6 +39,10 @@ func textDiff(expected, actual *terminal.Screen) []string {
 		lines = append(lines, change.describe(expected, actual)...)
 	}
 	return lines
+}
+
+func sizeInWords(size terminal.Size) string {
+	return fmt.Sprintf("%d %s by %d %s", size.Cols, plural("column", size.Cols), size.Rows, plural("row", size.Rows))
 }
 
 func changesInPlace(expected, actual *terminal.Screen) []rowChange {
