@@ -56,7 +56,7 @@ func ParseKey(text string) (Key, error) {
 		word := strings.TrimSpace(rest[:end])
 		if !key.hold(modifierAliases[strings.ToLower(word)]) {
 			return Key{}, fmt.Errorf("%q in %q is not a key to hold down.%s Those are ctrl, alt, shift and super",
-				word, text, didYouMean(closest(word, slices.Sorted(maps.Keys(modifierAliases)))))
+				word, text, didYouMean(closest(word, []string{"ctrl", "control", "alt", "option", "shift", "super"})))
 		}
 		if rest = strings.TrimSpace(rest[end+1:]); rest == "" {
 			return Key{}, fmt.Errorf("%q needs a key after the plus, as in %q", text, text+"p")

@@ -2,12 +2,18 @@ package terminal
 
 import (
 	"unicode"
+	"unicode/utf8"
 
-	"github.com/rivo/uniseg"
+	"github.com/charmbracelet/x/ansi"
 )
 
 // maxClusterBytes bounds a cell's text; further combining marks are dropped.
 const maxClusterBytes = 128
+
+const (
+	softHyphen                  = '\u00ad'
+	firstSkinTone, lastSkinTone = '\U0001f3fb', '\U0001f3ff'
+)
 
 // printed is the cluster that was written last.
 type printed struct {
@@ -65,7 +71,7 @@ func (e *Emulator) printRune(r rune) {
 	text := string(r)
 	if e.last.open {
 		joined := e.last.text + text
-		if _, rest, _, _ := uniseg.FirstGraphemeClusterInString(joined, -1); rest == "" {
+		if first, _ := ansi.FirstGraphemeCluster(joined, ansi.GraphemeWidth); first == joined {
 			e.extendLast(joined)
 			return
 		}
@@ -75,9 +81,23 @@ func (e *Emulator) printRune(r rune) {
 	}
 }
 
-// clusterWidth is 0, 1 or 2.
+// clusterWidth is 0, 1 or 2: the cells that OpenCode's renderer gives a cluster.
+// uniseg's widths differ from those for keycaps, Indic vowels and recent emoji.
 func clusterWidth(text string) int {
-	return min(uniseg.StringWidth(text), 2)
+	if r, size := utf8.DecodeRuneInString(text); size == len(text) && (r == softHyphen || unicode.Is(unicode.Regional_Indicator, r)) {
+		return 1
+	}
+	letters := 0
+	for _, r := range text {
+		if unicode.Is(unicode.Lo, r) {
+			letters++
+		}
+		if letters == 2 || r >= firstSkinTone && r <= lastSkinTone {
+			return 2
+		}
+	}
+	_, width := ansi.FirstGraphemeCluster(text, ansi.GraphemeWidth)
+	return min(width, 2)
 }
 
 func (e *Emulator) extendLast(text string) {
