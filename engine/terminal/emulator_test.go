@@ -82,7 +82,7 @@ func TestText(t *testing.T) {
 	}
 }
 
-// The widths are those that OpenCode 2.2.5 and 1.19.5 draw with.
+// The widths are those that OpenCode 2.2.5 draws with.
 func TestClusterWidths(t *testing.T) {
 	for width, clusters := range map[int][]string{
 		1: {"é", "e\u0301", "⚠", "✓", "🌡", "🇯", "कि", "ｶﾞ", "⸺", "\u00ad"},

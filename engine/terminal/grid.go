@@ -76,14 +76,14 @@ func (g *grid) send(sequence string) {
 }
 
 func (g *grid) csi(final byte, params ...int) {
-	command := append(g.command[:0], "\x1b["...)
+	g.command = append(g.command[:0], "\x1b["...)
 	for i, param := range params {
 		if i > 0 {
-			command = append(command, ';')
+			g.command = append(g.command, ';')
 		}
-		command = strconv.AppendInt(command, int64(param), 10)
+		g.command = strconv.AppendInt(g.command, int64(param), 10)
 	}
-	g.command = append(command, final)
+	g.command = append(g.command, final)
 	g.write(g.command)
 }
 

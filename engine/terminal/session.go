@@ -185,14 +185,14 @@ func (s *Session) readWhileRunning(buffer []byte) {
 	timedFrame := 0
 	// The deadline is set before ended is checked, so wait's cannot be lost.
 	for !isClosed(s.ended) {
-		n, err := s.tty.master.Read(buffer)
-		if errors.Is(err, os.ErrDeadlineExceeded) {
+		switch n, err := s.tty.master.Read(buffer); {
+		case err == nil:
+			s.show(buffer[:n])
+		case errors.Is(err, os.ErrDeadlineExceeded):
 			// If it was this process that stalled, the frame's end is waiting.
 			s.finishFrame(buffer, timedFrame)
-		} else if err != nil {
+		default:
 			return
-		} else {
-			s.show(buffer[:n])
 		}
 		if frame := s.openFrame(); frame != timedFrame {
 			var deadline time.Time
