@@ -1,0 +1,263 @@
+package scenario
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path"
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/santhosh-tekuri/jsonschema/v5"
+)
+
+// document is a whole file. Keys marked apart are read by the loader itself.
+type document struct {
+	Header
+	Output any    `opt:"output,apart" doc:"The result of a workflow. It is expanded after the steps, so it can use their results."`
+	Steps  []Step `opt:"steps,apart,nonempty" doc:"What happens, in order."`
+}
+
+// Header is everything that a file says beside its steps, with defaults filled in.
+type Header struct {
+	Name          string            `opt:"name,nonempty" doc:"What reports and -run call the scenario. The default is the file's name."`
+	Description   string            `opt:"description" doc:"What the scenario shows, for its readers."`
+	Tags          []string          `opt:"tags" doc:"Words by which -tags selects the scenario."`
+	Project       Project           `opt:"project" doc:"The folder that OpenCode works in. It starts empty."`
+	Home          Home              `opt:"home" doc:"The home folder. It starts empty."`
+	Config        map[string]any    `opt:"config" doc:"OpenCode's settings, merged over drive's defaults and the project's own. Lists replace."`
+	TUIConfig     map[string]any    `opt:"tuiConfig" doc:"The settings of OpenCode's terminal interface, merged in the same way."`
+	Permissions   map[string]string `opt:"permissions" enum:"allow,ask,deny" doc:"What each tool, or \"*\" for all, may do. It wins over config. All are allowed by default."`
+	Tools         []Tool            `opt:"tools" doc:"The tools that the scenario controls: built-in ones by name, or new ones."`
+	Title         string            `opt:"title,nonempty" default:"Drive session" doc:"The model's answer when OpenCode asks for a session's title."`
+	Viewport      Viewport          `opt:"viewport" default:"100x30" doc:"The size of the terminal."`
+	Terminal      Terminal          `opt:"terminal" doc:"What the terminal says about itself."`
+	Env           map[string]string `opt:"env" doc:"Variables added to a clean environment. ${{ env.NAME }} reads one of the caller's."`
+	Mask          []*regexp.Regexp  `opt:"mask" doc:"What to blank in goldens, beside the built-in masks."`
+	Timeout       time.Duration     `opt:"timeout" min:"1ms" default:"10s" doc:"How long each step may take. Start-up has its own limit."`
+	OpenCode      OpenCode          `opt:"opencode" doc:"Which OpenCode the scenario needs, and how it runs."`
+	Program       []string          `opt:"program" doc:"What to run instead of OpenCode: a shell command, or a list of a program and its arguments."`
+	Launch        string            `opt:"launch" enum:"automatic,manual" default:"automatic" doc:"With manual, the steps start the server and each TUI."`
+	Internet      bool              `opt:"internet" doc:"Lets the target reach other hosts."`
+	Vars          map[string]any    `opt:"vars,apart" doc:"Values for ${{ name }}. -var name=value overrides one."`
+	Matrix        map[string][]any  `opt:"matrix,apart" doc:"Lists of values. The scenario runs once for each combination, with its own goldens."`
+	Skip          string            `opt:"skip,nonempty" doc:"The reason not to run the scenario."`
+	ExpectFailure *ExpectFailure    `opt:"expectFailure" doc:"A known bug. The scenario passes only while it fails in this way."`
+
+	shellCommand bool // Program was written as one string
+}
+
+// Command returns the program and its arguments, or nil if OpenCode is to run.
+func (h Header) Command() []string {
+	if h.shellCommand {
+		return []string{"sh", "-c", h.Program[0]}
+	}
+	return h.Program
+}
+
+// Project is what the project folder starts with.
+type Project struct {
+	Files map[LocalPath]File `opt:"files" doc:"Files to create, by path."`
+	From  DiskPath           `opt:"from" doc:"A folder to copy first."`
+	Git   bool               `opt:"git" doc:"Commits everything to a new repository, with a fixed author and date."`
+}
+
+// Validate checks that the folder can be built.
+func (p Project) Validate() error { return Home{p.Files, p.From}.Validate() }
+
+// Home is what the home folder starts with.
+type Home struct {
+	Files map[LocalPath]File `opt:"files" doc:"Files to create, by path."`
+	From  DiskPath           `opt:"from" doc:"A folder to copy first."`
+}
+
+// Validate checks that the folder can be built.
+func (h Home) Validate() error {
+	var errs []error
+	if info, err := os.Stat(string(h.From)); err == nil && !info.IsDir() {
+		errs = append(errs, At("from", errors.New(`"from" needs a folder here, and this is a file. To copy one file, list it under "files" as path: {from: file}`)))
+	}
+	for name, file := range h.Files {
+		for dir := path.Dir(string(name)); dir != "."; dir = path.Dir(dir) {
+			if parent, listed := h.Files[LocalPath(dir)]; listed && parent.From == "" {
+				errs = append(errs, file.Pos.Problemf("%q cannot be created, because %q is a file and not a folder. Rename one of them.", name, dir))
+			}
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// File is the content of a file. Exactly one of Text, From and JSON is set.
+type File struct {
+	Text *string  `opt:"text,short" doc:"The file's text."`
+	From DiskPath `opt:"from" doc:"A file or folder to copy."`
+	JSON any      `opt:"json" doc:"A value to write as JSON."`
+	Pos  Pos
+}
+
+// Validate checks that the content is given once.
+func (f File) Validate() error {
+	if count(f.Text != nil, f.From != "", f.JSON != nil) != 1 {
+		return errors.New("a file needs exactly one of these: its text, {from: a file or folder}, or {json: a value}")
+	}
+	return nil
+}
+
+func count(conditions ...bool) int {
+	return len(slices.DeleteFunc(conditions, func(holds bool) bool { return !holds }))
+}
+
+// Tool is a tool that the scenario controls.
+type Tool struct {
+	Name         string         `opt:"name,short,required,nonempty" doc:"A built-in tool's name, or a new one."`
+	Description  string         `opt:"description" doc:"What the model is told about the tool."`
+	InputSchema  map[string]any `opt:"inputSchema" doc:"The JSON Schema of its input."`
+	OutputSchema map[string]any `opt:"outputSchema" doc:"The JSON Schema of its structured result."`
+	Result       *ToolResult    `opt:"result" doc:"Its answer to every call, so that no step has to give one."`
+	Pos          Pos
+}
+
+// Validate checks the tool's schemas.
+func (t Tool) Validate() error {
+	return errors.Join(At("inputSchema", CheckSchema(t.InputSchema)), At("outputSchema", CheckSchema(t.OutputSchema)))
+}
+
+// CheckSchema says in plain words why a user's JSON Schema cannot be used. It
+// accepts nil, and never follows a $ref to a file or a host.
+func CheckSchema(schema map[string]any) error {
+	if schema == nil {
+		return nil
+	}
+	text, err := json.Marshal(schema)
+	if err != nil {
+		return err
+	}
+	const url = "drive:///schema.json"
+	var outside error
+	compiler := jsonschema.NewCompiler()
+	compiler.LoadURL = func(target string) (io.ReadCloser, error) {
+		outside = fmt.Errorf("this schema refers to %q, and nothing outside it is read. Write that part into the schema itself", strings.TrimPrefix(target, "drive:///"))
+		return nil, outside
+	}
+	if err = compiler.AddResource(url, bytes.NewReader(text)); err == nil {
+		_, err = compiler.Compile(url)
+	}
+	var invalid *jsonschema.ValidationError
+	switch {
+	case err == nil:
+		return nil
+	case outside != nil:
+		return outside
+	case errors.As(err, &invalid):
+		places := map[string]bool{}
+		for _, leaf := range leaves(invalid) {
+			places[strings.ReplaceAll(strings.TrimPrefix(leaf.InstanceLocation, "/"), "/", ".")] = true
+		}
+		return fmt.Errorf("this is not a valid JSON Schema: the value of %q is wrong. A valid one looks like {type: object, properties: {query: {type: string}}, required: [query]}", slices.Sorted(maps.Keys(places))[0])
+	}
+	return errors.New(`this is not a valid JSON Schema. Check that each "$ref" leads to a part of it, and not in a circle`)
+}
+
+// ToolResult is what a tool answers.
+type ToolResult struct {
+	Output     string    `opt:"output,short" doc:"The text that the model gets."`
+	Exit       *int      `opt:"exit" min:"0" max:"255" doc:"A command's exit code."`
+	Structured any       `opt:"structured" doc:"A result in the form of the tool's outputSchema."`
+	Content    []Content `opt:"content" doc:"Texts and files to return."`
+}
+
+// Content is one text or one file in a tool's result.
+type Content struct {
+	Text string   `opt:"text,short" doc:"A text."`
+	File DiskPath `opt:"file" doc:"A file, such as an image."`
+	Mime string   `opt:"mime" doc:"The file's media type, such as image/png."`
+}
+
+// Validate checks that the content is one or the other.
+func (c Content) Validate() error {
+	if count(c.Text != "", c.File != "") != 1 {
+		return errors.New(`each item of "content" needs either "text" or "file". For both, write two items`)
+	}
+	if c.Mime != "" && c.File == "" {
+		return At("mime", errors.New(`"mime" describes a file. Add "file", or remove "mime"`))
+	}
+	if info, err := os.Stat(string(c.File)); err == nil && info.IsDir() {
+		return At("file", errors.New(`"file" needs a file, and this is a folder. Name a file inside it`))
+	}
+	return nil
+}
+
+// Terminal is what the terminal answers when it is asked.
+type Terminal struct {
+	Background string `opt:"background" enum:"dark,light" default:"dark" doc:"The colour of its background."`
+}
+
+// OpenCode is what a scenario needs of OpenCode.
+type OpenCode struct {
+	Versions      []int  `opt:"versions,nonempty" min:"1" max:"2" default:"1,2" doc:"The major versions that the scenario runs on. It is skipped on others."`
+	Compatibility string `opt:"compatibility" enum:"required,optional" default:"optional" doc:"With required, the scenario fails at once if OpenCode offers no semantic tree."`
+	Database      string `opt:"database" enum:"memory,file" doc:"Where sessions are kept. The default is file if there is a server step, else memory."`
+	RetryDelay    string `opt:"retryDelay" enum:"none,real" default:"none" doc:"Whether OpenCode really waits before it repeats a failed request."`
+}
+
+// Validate refuses a need that no listed version can meet.
+func (o OpenCode) Validate() error {
+	if o.Compatibility == "required" && !slices.Contains(o.Versions, 2) {
+		return At("compatibility", errors.New(`only OpenCode 2 can meet "compatibility: required". Add 2 to "versions", or remove "compatibility"`))
+	}
+	return nil
+}
+
+// ExpectFailure describes a known bug.
+type ExpectFailure struct {
+	Reason   string `opt:"reason,required,nonempty" doc:"What the bug is."`
+	Contains string `opt:"contains,required,nonempty" doc:"Text that the failure's message must contain."`
+}
+
+// header decodes a file's header, and checks the rules between its keys.
+func (b *binder) header(root *node) Header {
+	b.inHeader = true
+	v := b.validated(root, shapeOf(reflect.TypeFor[document]()), "")
+	var doc document
+	b.decode(v, reflect.ValueOf(&doc).Elem())
+	h := doc.Header
+
+	if program := v.field("program"); program != nil && h.Program != nil {
+		h.shellCommand = program.node.kind != listNode
+		if len(h.Program) == 0 || h.Program[0] == "" && program.items[0].node.isScalar() {
+			b.addf(program.node.pos, `"program" cannot be empty. Give it a command, or remove it to run OpenCode.`)
+		}
+		for _, key := range []string{"config", "tuiConfig", "permissions", "tools", "title", "opencode", "launch"} {
+			if other := v.field(key); other != nil {
+				b.addf(other.key, `%q is for OpenCode, but "program" runs something else instead. Remove one of the two.`, key)
+			}
+		}
+	}
+	if skip := v.field("skip"); skip != nil && !skip.node.expanded {
+		if _, isBool := skip.node.scalar().(bool); isBool {
+			b.addf(skip.node.pos, `"skip" needs a reason, such as "waits for the next release". To run the scenario, remove the line.`)
+		}
+	}
+	if env := v.field("env"); env != nil {
+		for _, item := range env.items {
+			if item.name == "" || strings.ContainsAny(item.name, "= \x00") {
+				b.addf(item.key, "%q cannot be the name of an environment variable. Write each as NAME: value.", item.name)
+			}
+		}
+	}
+	listed := map[string]int{}
+	for _, tool := range h.Tools {
+		if line, twice := listed[tool.Name]; twice && tool.Name != "" {
+			b.addf(tool.Pos, "the tool %q is already listed on line %d. Remove one of the two.", tool.Name, line)
+		}
+		listed[tool.Name] = tool.Pos.Line
+	}
+	return h
+}

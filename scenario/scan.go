@@ -1,0 +1,318 @@
+package scenario
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// scanner finds words that YAML would drop, misread or stumble over. It runs
+// before YAML, which stops at its first error and is silent about what it
+// drops. Each such line is mended as its message says, so that the rest of the
+// file can be checked too.
+type scanner struct {
+	*report
+	source  *source
+	anchors map[string]bool // defined so far
+	aliases map[string]bool // used anywhere
+	faults  map[int][]fault // by index of line
+	row     int             // index of the line being read
+	parent  int             // column of the key or dash that owns the value being read
+	fatal   bool            // a mistake that cannot be mended
+}
+
+// fault is a part of a line, what is wrong with it and what to write instead.
+type fault struct {
+	start, end          int
+	reason, replacement string
+}
+
+var (
+	aliasUse    = regexp.MustCompile(`(?:^|[:\[,-])\s*\*([\w-]+)\s*(?:$|[,\]}#])`)
+	anchorStart = regexp.MustCompile(`^&([\w-]+)(?:[ \t]+|$)`)
+	blockHeader = regexp.MustCompile(`^[|>](?:[1-9][+-]?|[+-][1-9]?)?$`)
+	validEscape = regexp.MustCompile(`\\(?:[0abtnvfre "'/\\N_LP\t]|x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|$)`)
+)
+
+// scan returns the mended lines, and whether YAML should read them.
+func (r *report) scan(src *source) ([]string, bool) {
+	s := &scanner{report: r, source: src, anchors: map[string]bool{}, aliases: map[string]bool{}, faults: map[int][]fault{}, parent: -1}
+	for _, line := range src.lines {
+		if strings.Contains(line, "*") {
+			for _, use := range aliasUse.FindAllStringSubmatch(line, -1) {
+				s.aliases[use[1]] = true
+			}
+		}
+	}
+	for ; s.row < len(src.lines) && !s.stopped() && len(s.faults) <= MaxProblems; s.row++ {
+		s.scanLine()
+	}
+	lines, mended := slices.Clone(src.lines), map[int]bool{}
+	for row, line := range src.lines {
+		faults := s.faults[row]
+		if faults == nil {
+			continue
+		}
+		var text strings.Builder
+		done := 0
+		for _, f := range faults {
+			text.WriteString(line[done:f.start] + f.replacement)
+			done = f.end
+		}
+		lines[row], mended[row+1] = text.String()+line[done:], true
+		r.addf(src.at(row+1, faults[0].start, faults[0].end), "%s%s", faults[0].reason, lineToWrite(lines[row]))
+	}
+	src.mended = mended
+	return lines, !s.fatal && !s.stopped()
+}
+
+func (s *scanner) line() string { return s.source.lines[s.row] }
+
+func (s *scanner) mend(start, end int, reason, replacement string) {
+	s.faults[s.row] = append(s.faults[s.row], fault{start, end, reason, replacement})
+}
+
+// needsQuotes records that a part of the line is text.
+func (s *scanner) needsQuotes(start, end int, reason string) {
+	text := s.line()[start:end]
+	if inner, curly := withoutCurlyQuotes(text); curly {
+		s.mend(start, end, "these are curly quotes, which YAML would keep as part of the text. Use straight ones:", quote(inner))
+		return
+	}
+	s.mend(start, end, reason+". Put the text in quotes:", quote(text))
+}
+
+func (s *scanner) giveUp(start, end int, message string) {
+	s.addf(s.source.at(s.row+1, start, end), "%s", message)
+	s.fatal = true
+}
+
+func skipSpaces(line string, at int) int { return len(line) - len(strings.TrimLeft(line[at:], " \t")) }
+
+// startsWith reports whether text starts with the mark as a word of its own.
+func startsWith(text, mark string) bool {
+	rest, found := strings.CutPrefix(text, mark)
+	return found && (rest == "" || isSpace(rest[0]))
+}
+
+func (s *scanner) scanLine() {
+	line := s.line()
+	content := strings.TrimSpace(line)
+	if strings.Trim(line, " \t") == "" || strings.HasPrefix(content, "#") && line[indentation(line)] == '#' ||
+		startsWith(line, "---") || startsWith(line, "...") || strings.HasPrefix(line, "%YAML") {
+		return
+	}
+	at, dashed := indentation(line), false
+	for startsWith(line[at:], "-") {
+		s.parent, dashed = at, true
+		at += 1 + indentation(line[at+1:])
+	}
+	if first, size := utf8.DecodeRuneInString(line[at:]); first == '\t' {
+		s.giveUp(at, at+1, tabMessage)
+		return
+	} else if unicode.IsSpace(first) {
+		s.giveUp(at, at+size, "this only looks like a space, as happens to text copied from a web page. Type the line's indentation again.")
+		return
+	}
+	if anchor := anchorStart.FindStringSubmatch(line[at:]); anchor != nil && s.aliases[anchor[1]] && keyEnd(line[at+len(anchor[0]):]) > 0 {
+		s.anchors[anchor[1]] = true
+		at += len(anchor[0])
+	}
+	if end := keyEnd(line[at:]); end > 0 {
+		s.parent = at
+		if key := strings.TrimRight(line[at:at+end-1], " \t"); !strings.Contains(`"'`, key[:1]) && !s.isAlias(key) {
+			if reason := startFault(key); reason != "" && dashed {
+				s.needsQuotes(at, at+commentStart(line[at:]), reason)
+				return
+			} else if reason != "" {
+				s.needsQuotes(at, at+len(key), reason)
+			}
+		}
+		at = skipSpaces(line, at+end)
+	} else if !dashed && at <= s.parent && !strings.Contains("[{", line[at:at+1]) {
+		return // neither key nor value: YAML's error says so
+	}
+	s.scanValue(at)
+}
+
+// keyEnd returns the offset after the colon of the key that starts text, or 0.
+func keyEnd(text string) int {
+	from := 1
+	switch {
+	case text == "" || strings.Contains("[{#", text[:1]):
+		return 0
+	case text[0] == '"' || text[0] == '\'':
+		if from = skipSpaces(text, max(0, quoteEnd(text))); !startsWith(text[from:], ":") {
+			return 0
+		}
+	}
+	for i := from; i < len(text); i++ {
+		if text[i] == '#' && isSpace(text[i-1]) {
+			break
+		} else if text[i] == ':' && startsWith(text[i:], ":") {
+			return i + 1
+		}
+	}
+	return 0
+}
+
+func (s *scanner) isAlias(text string) bool {
+	name, starred := strings.CutPrefix(text, "*")
+	return starred && s.anchors[name]
+}
+
+// below returns the index of the next line with content if that line belongs
+// to the value being read, or 0.
+func (s *scanner) below() int {
+	for row := s.row + 1; row < len(s.source.lines); row++ {
+		line := s.source.lines[row]
+		content := strings.TrimLeft(line, " \t")
+		if content == "" || content[0] == '#' {
+			continue
+		}
+		ownedByKey := s.parent >= 0 && s.parent < len(s.line()) && s.line()[s.parent] != '-'
+		if depth := indentation(line); depth > s.parent || depth == s.parent && ownedByKey && startsWith(content, "-") {
+			return row
+		}
+		break
+	}
+	return 0
+}
+
+// scanValue reads the value that starts at the offset, outside brackets.
+func (s *scanner) scanValue(start int) {
+	line, at := s.line(), start
+	end := start + commentStart(line[start:])
+	if anchor := anchorStart.FindStringSubmatch(line[at:]); anchor != nil && (s.aliases[anchor[1]] || at+len(anchor[0]) >= end && s.below() > 0) {
+		s.anchors[anchor[1]] = true
+		at += len(anchor[0])
+	}
+	if strings.HasPrefix(line[at:], "!!str ") {
+		at = skipSpaces(line, at+len("!!str "))
+	}
+	if at >= end {
+		return
+	}
+	switch text := line[at:end]; {
+	case text[0] == '#' && (len(line) > at+1 && isSpace(line[at+1]) || s.below() > 0):
+	case text[0] == '"' || text[0] == '\'':
+		s.scanQuoted(at, end)
+	case text[0] == '[' || text[0] == '{':
+		s.scanFlow(at, end)
+	case blockHeader.MatchString(text) && s.skipBlock():
+	case s.isAlias(text):
+	default:
+		if reason := plainFault(text); reason != "" {
+			s.needsQuotes(at, end, reason)
+		} else if _, curly := withoutCurlyQuotes(text); curly {
+			s.needsQuotes(at, end, "")
+		} else {
+			s.scanContinuation()
+		}
+	}
+}
+
+// skipBlock passes over the lines of a | or > text, and reports whether it has any.
+func (s *scanner) skipBlock() bool {
+	first, depth := s.row, 0
+	for row := s.row + 1; row < len(s.source.lines); row++ {
+		line := s.source.lines[row]
+		if strings.Trim(line, " ") == "" {
+			continue
+		}
+		if indentation(line) <= s.parent {
+			break
+		}
+		if depth == 0 {
+			depth = indentation(line)
+		}
+		if content := line[indentation(line):]; indentation(line) < depth && !strings.ContainsAny(s.source.lines[first], "123456789") {
+			if !startsWith(content, "#") {
+				s.row = row
+				s.giveUp(indentation(line), len(line), "this line is indented less than the first line of its text. Indent it at least as far or, if it is no part of the text, line it up with the key above.")
+			}
+			continue
+		}
+		s.row = row
+	}
+	return s.row > first
+}
+
+// scanContinuation reads the further lines of a text without quotes. YAML would
+// join a misplaced step to that text without a word.
+func (s *scanner) scanContinuation() {
+	for row := s.below(); row > 0 && indentation(s.source.lines[row]) > s.parent; row = s.below() {
+		s.row = row
+		at := skipSpaces(s.line(), 0)
+		text := s.line()[at : at+commentStart(s.line()[at:])]
+		switch {
+		case s.line()[indentation(s.line())] == '\t':
+			s.giveUp(indentation(s.line()), at, tabMessage)
+		case startsWith(text, "-") || keyEnd(text) > 0:
+			s.giveUp(at, at+len(text), "this line is indented so far that YAML reads it as more of the text above. Line it up with the lines that it belongs with.\n"+
+				"If it is more text, "+useBlock)
+		case hashAt(text) > 0:
+			s.giveUp(at+hashAt(text), at+len(text), `YAML reads this "#" as the start of a comment, and drops the rest of the line. To keep it, `+useBlock)
+		default:
+			continue
+		}
+		return
+	}
+}
+
+const useBlock = `put "|" after the colon and all of the text on the lines below it.`
+
+// scanQuoted reads a value that starts with a quote. End is where it would end without.
+func (s *scanner) scanQuoted(at, end int) {
+	row, line := s.row, s.line()
+	after, closed := s.skipQuoted(at)
+	if closed {
+		if rest := s.line()[after:]; strings.TrimSpace(rest) == "" || isSpace(rest[0]) && strings.TrimSpace(rest)[0] == '#' {
+			return
+		}
+	}
+	s.forget(row, at)
+	mark, text := line[at:at+1], line[at:end]
+	switch {
+	case len(text) > 2 && strings.HasSuffix(text, mark) && strings.Count(text, mark) == 3:
+		s.mend(at, end, "a quote inside the text ends it too early. Write:", quote(text[1:len(text)-1]))
+	case quoteEnd(text) > 0:
+		s.needsQuotes(at, end, "YAML ends the text at its second quote, and cannot read the rest")
+	default:
+		s.mend(at, end, "this quote is never closed. Close it or, if it is part of the text, write:", quote(text))
+	}
+}
+
+// forget goes back to a place, and drops what was found after it.
+func (s *scanner) forget(row, at int) {
+	for ; s.row > row; s.row-- {
+		delete(s.faults, s.row)
+	}
+	if s.faults[row] = slices.DeleteFunc(s.faults[row], func(f fault) bool { return f.start >= at }); len(s.faults[row]) == 0 {
+		delete(s.faults, row)
+	}
+}
+
+// skipQuoted moves to the line on which the quote closes, and returns the offset after it.
+func (s *scanner) skipQuoted(at int) (after int, closed bool) {
+	line := s.line()
+	if length := quoteEnd(line[at:]); length > 0 {
+		if inner := line[at+1 : at+length-1]; line[at] == '"' && strings.Contains(inner, `\`) && strings.Contains(validEscape.ReplaceAllString(inner, ""), `\`) {
+			s.mend(at, at+length, "inside double quotes, a backslash starts a special character. To keep the backslashes, use single quotes:", quote(strings.ReplaceAll(inner, `\"`, `"`)))
+		}
+		return at + length, true
+	}
+	for row := s.row + 1; row < len(s.source.lines); row++ {
+		next := s.source.lines[row]
+		if strings.TrimSpace(next) != "" && indentation(next) <= s.parent {
+			break
+		}
+		if length := quoteEnd(line[at:at+1] + next); length > 0 {
+			s.row = row
+			return length - 1, true
+		}
+	}
+	return 0, false
+}
