@@ -210,7 +210,7 @@ func decodeScalar(v *value, target reflect.Value) error {
 			_, err = os.Stat(path)
 		}
 		if err != nil || text == "" {
-			return fmt.Errorf("there is no file or folder %q. The path starts from the folder of this file, so drive looked for %s", text, beside(v.node.pos.File, text))
+			return fmt.Errorf("there is no file or folder %q. Write its path starting from the folder of this file", text)
 		}
 		target.SetString(path)
 	default:

@@ -210,7 +210,7 @@ func (b *binder) unknownName(path []string) error {
 	if hint := Suggest(name, known); hint != "" {
 		return fmt.Errorf("there is no value called %q.%s", name, hint)
 	}
-	return fmt.Errorf(`there is no value called %q at this point. Add it under "vars" above this line, or pass -var %s=VALUE`, name, name)
+	return fmt.Errorf(`there is no value called %q at this point. Add it under "vars", pass -var %s=VALUE, or move the step that makes it further up`, name, name)
 }
 
 func missingPart(path string, n *node, part string) error {

@@ -25,6 +25,8 @@ type document struct {
 	Steps  []Step `opt:"steps,apart,nonempty" doc:"What happens, in order."`
 }
 
+func documentShape() *shape { return shapeOf(reflect.TypeFor[document]()) }
+
 // Header is everything that a file says beside its steps, with defaults filled in.
 type Header struct {
 	Name          string            `opt:"name,nonempty" doc:"What reports and -run call the scenario. The default is the file's name."`
@@ -224,7 +226,7 @@ type ExpectFailure struct {
 // header decodes a file's header, and checks the rules between its keys.
 func (b *binder) header(root *node) Header {
 	b.inHeader = true
-	v := b.validated(root, shapeOf(reflect.TypeFor[document]()), "")
+	v := b.validated(root, documentShape(), "")
 	var doc document
 	b.decode(v, reflect.ValueOf(&doc).Elem())
 	h := doc.Header

@@ -16,7 +16,7 @@ func (r *reader) include(step *Step, name *node, options *value) Included {
 	outer := r.locals
 	given := map[string]bool{}
 	give := func(key, written *node, sees []*local) {
-		if given[key.text] || !r.checkName(key) {
+		if given[key.text] || !r.checkName(key) || !r.spend(key.pos, valueCost*len(r.locals)) {
 			return
 		}
 		given[key.text] = true
@@ -28,7 +28,7 @@ func (r *reader) include(step *Step, name *node, options *value) Included {
 		if !option.rules.locals {
 			continue
 		}
-		if option.node.kind == lateNode {
+		if option.node.holds(lateNode) {
 			r.addf(option.node.pos, `the names for an included file must be known before the scenario runs. Write them out as "name: value" pairs.`)
 		}
 		for i, key := range option.node.keys {
@@ -70,7 +70,7 @@ func (r *reader) includedFile(step *Step, name *node) *node {
 	}
 	data, err := readFile(path)
 	if err != nil {
-		r.addf(name.pos, "the file %s %s It starts from the folder of this file.", path, sentence(err))
+		r.addf(name.pos, "the file %s %s A path starts from the folder of this file.", path, sentence(err))
 		return nil
 	}
 	// Parsing takes far more memory than the text.

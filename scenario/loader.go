@@ -67,7 +67,11 @@ func (l *Loader) load(path string, data []byte, in Inputs) ([]*Scenario, error) 
 	}
 
 	secrets := map[string]bool{}
-	given := in.scope(secrets)
+	given := in.scope(func(secret string) {
+		if secrets != nil && secret != "" {
+			secrets[secret] = true
+		}
+	})
 	lateNames := append([]string{"project", "session"}, in.Late...)
 	failures := r.failures
 	vars := r.pairs(root, "vars")
@@ -94,6 +98,7 @@ func (l *Loader) load(path string, data []byte, in Inputs) ([]*Scenario, error) 
 	}
 
 	longestFirst := slices.SortedFunc(maps.Keys(secrets), func(a, b string) int { return cmp.Or(len(b)-len(a), cmp.Compare(a, b)) })
+	secrets = nil // steps may run concurrently from here on
 	for i, s := range scenarios {
 		s.Secrets, s.Variant, s.Incomplete = longestFirst, combinations[i].variant(longestFirst), len(r.problems) > 0
 	}
@@ -107,15 +112,8 @@ func (l *Loader) load(path string, data []byte, in Inputs) ([]*Scenario, error) 
 	return scenarios, r.err()
 }
 
-func (in Inputs) environment() environment {
-	if in.LookupEnv == nil {
-		return os.LookupEnv
-	}
-	return in.LookupEnv
-}
-
 // scope returns the -var values, and an env that notes what is read from it.
-func (in Inputs) scope(secrets map[string]bool) Scope {
+func (in Inputs) scope(note func(value string)) Scope {
 	var scope Scope
 	for name, text := range in.Vars {
 		kind := plainNode
@@ -124,12 +122,13 @@ func (in Inputs) scope(secrets map[string]bool) Scope {
 		}
 		scope = scope.With(name, &node{kind: kind, text: text, expanded: true})
 	}
+	lookup := in.LookupEnv
+	if lookup == nil {
+		lookup = os.LookupEnv
+	}
 	return scope.With("env", environment(func(name string) (string, bool) {
-		value, set := in.environment()(name)
-		// Whatever is read after loading was noted then, so this only reads the map.
-		if value != "" && !secrets[value] {
-			secrets[value] = true
-		}
+		value, set := lookup(name)
+		note(value)
 		return value, set
 	}))
 }

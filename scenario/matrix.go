@@ -12,10 +12,13 @@ import (
 // pairs returns the map under one of a file's keys, or an empty one.
 func (r *report) pairs(root *node, key string) *node {
 	n := root.child(key)
-	if n != nil && n.kind == mapNode {
+	switch {
+	case n == nil || n.kind == brokenNode:
+	case len(n.keys) > MaxNames:
+		r.add(tooManyNames(n.keys[MaxNames].pos))
+	case n.kind == mapNode:
 		return n
-	}
-	if n != nil && n.kind != brokenNode {
+	default:
 		r.addf(n.pos, `%q needs "name: value" pairs, but this is %s.`, key, describe(n))
 	}
 	return &node{kind: mapNode}

@@ -4,7 +4,6 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -74,12 +73,6 @@ func TestWordsSurvive(t *testing.T) {
 	places := []string{"  - submit: %s", "  - submit:\n      text: %s", "  - submit: {text: %s}", "  - submit: {text: %s, timeout: 1s}"}
 	for _, place := range places {
 		for _, text := range texts {
-			if text == "[Pasted ~3 lines]" && strings.Contains(place, "{") || text == "press #" && strings.Contains(place, "{") {
-				text += " x"
-			}
-			if text == "press # x" {
-				continue // a real comment
-			}
 			file := "steps:\n" + strings.Replace(place, "%s", text, 1) + "\n"
 			scenarios, err := testLoader.load("a.yaml", []byte(file), Inputs{})
 			if err != nil {
@@ -87,7 +80,7 @@ func TestWordsSurvive(t *testing.T) {
 				lines, advice := strings.Split(file, "\n"), strings.Split(problem.Message, "\n")
 				row := problem.Pos.Line - 1
 				lines[row] = lines[row][:indentation(lines[row])] + strings.TrimSpace(advice[len(advice)-1])
-				if scenarios, err = testLoader.load("a.yaml", []byte(strings.Join(slices.Clip(lines), "\n")), Inputs{}); err != nil {
+				if scenarios, err = testLoader.load("a.yaml", []byte(strings.Join(lines, "\n")), Inputs{}); err != nil {
 					t.Errorf("the advice does not work:\n%v", problem)
 					continue
 				}

@@ -144,16 +144,26 @@ func (t *tree) position(y *yaml.Node) Pos {
 	const longestLine = 2000
 	if line := t.lines[y.Line-1]; len(line) <= longestLine {
 		rest := line[byteOffset(line, y.Column-1):]
-		pos.width = utf8.RuneCountInString(rest[:valueEnd(rest)])
+		end := valueEnd(rest)
+		if isBarePair(y) {
+			end = plainEnd(rest, 0, false, false)
+		}
+		pos.width = utf8.RuneCountInString(rest[:end])
 	}
 	return pos
+}
+
+// isBarePair reports whether y is a map without braces inside brackets: [a: b].
+func isBarePair(y *yaml.Node) bool {
+	return y.Kind == yaml.MappingNode && y.Style&yaml.FlowStyle != 0 && len(y.Content) == 2 &&
+		y.Content[0].Line == y.Line && y.Content[0].Column == y.Column
 }
 
 func (t *tree) build(y *yaml.Node, depth int) *node {
 	if t.refused {
 		return &node{kind: brokenNode}
 	}
-	n := &node{pos: t.position(y), flow: y.Style&yaml.FlowStyle != 0}
+	n := &node{pos: t.position(y), flow: y.Style&yaml.FlowStyle != 0 && !isBarePair(y)}
 	if t.alias != nil {
 		if t.aliased++; t.aliased > MaxAliasValues {
 			return t.refuse(t.position(t.alias).Problemf("the aliases (*name) of this file stand for more than %d values, which is the limit. Use fewer aliases inside one another.", MaxAliasValues))

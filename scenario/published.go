@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"encoding/json"
-	"reflect"
 	"slices"
 )
 
@@ -16,7 +15,7 @@ func (l *Loader) JSONSchema() []byte {
 	d.schemas["step"] = nil
 	d.schemas["step"] = l.stepSchema(d)
 
-	root := d.keysSchema(shapeOf(reflect.TypeFor[document]()), false)
+	root := d.keysSchema(documentShape(), false)
 	root["$schema"], root["title"], root["required"], root["definitions"] = draft7, "drive scenario", []string{"steps"}, d.schemas
 	text, err := json.MarshalIndent(root, "", "  ")
 	if err != nil {

@@ -49,6 +49,9 @@ const (
 // nextKey matches what follows a comma that separates the entries of a map.
 var nextKey = regexp.MustCompile(`^\s*(?:$|\}|#\s|(?:"[^"]*"|'[^']*')\s*:|(?:\$\{\{[^{}]*\}\}|[^,{}\[\]])+?:(?:$|[\s,}]))`)
 
+// goesOn matches words after a closing quote, but no next entry that lacks its comma.
+var goesOn = regexp.MustCompile(`^\s*[^\s,:\]}#"'][^,:\]}]*[,\]}]`)
+
 // skipFlow moves to the line on which the bracket at the offset closes, and
 // returns the offset after it.
 func (s *scanner) skipFlow(at, depth int) (int, flowResult) {
@@ -58,7 +61,7 @@ func (s *scanner) skipFlow(at, depth int) (int, flowResult) {
 		return 0, abandoned
 	}
 	inMap, openedOn := s.line()[at] == '{', s.row
-	wantKey := inMap
+	wantKey, paired := inMap, false // an item of a list may be one pair: [click: OK]
 	for at++; ; {
 		line := s.line()
 		at = skipSpaces(line, at)
@@ -66,7 +69,9 @@ func (s *scanner) skipFlow(at, depth int) (int, flowResult) {
 			if !s.nextFlowLine() {
 				return 0, unclosed
 			}
-			at = 0
+			// A key at the start of a line lacks a comma at most, which YAML reports.
+			at = skipSpaces(s.line(), 0)
+			wantKey = wantKey || inMap && keyEnd(s.line()[at:]) > 0
 			continue
 		}
 		switch c := line[at]; {
@@ -76,10 +81,10 @@ func (s *scanner) skipFlow(at, depth int) (int, flowResult) {
 			}
 			return at + 1, closed
 		case c == ',':
-			wantKey = inMap
+			wantKey, paired = inMap, false
 			at++
-		case c == ':' && (wantKey || !inMap && at > 0 && strings.Contains(`"'`, line[at-1:at])):
-			wantKey = false
+		case c == ':' && (wantKey || !inMap && !paired && !strings.ContainsAny(lastMark(line[:at]), "[,")):
+			wantKey, paired = false, true
 			at++
 		case c == '[' || c == '{':
 			if wantKey {
@@ -90,10 +95,17 @@ func (s *scanner) skipFlow(at, depth int) (int, flowResult) {
 				return 0, result
 			}
 		case c == '"' || c == '\'':
-			var ends bool
-			if at, ends = s.skipQuoted(at); !ends {
+			row := s.row
+			after, ends := s.skipQuoted(at)
+			if !ends {
 				return 0, unclosed
 			}
+			if rest := line[min(len(line), after):]; s.row == row && !wantKey && goesOn.MatchString(rest) {
+				s.forget(row, at)
+				after = max(after, plainEnd(line, after, inMap, false))
+				s.needsQuotes(at, after, "YAML ends the text at its second quote, and cannot read the rest")
+			}
+			at = after
 		default:
 			if anchor := anchorStart.FindStringSubmatch(line[at:]); anchor != nil && s.aliases[anchor[1]] {
 				s.anchors[anchor[1]] = true
@@ -104,7 +116,7 @@ func (s *scanner) skipFlow(at, depth int) (int, flowResult) {
 				at += len("!!str ")
 				continue
 			}
-			end := plainEnd(line, at, inMap, wantKey)
+			end := plainEnd(line, at, inMap, wantKey || !inMap && !paired)
 			if wantKey && s.row == openedOn && !strings.HasPrefix(line[skipSpaces(line, end):], ":") {
 				return 0, malformed
 			}
@@ -134,7 +146,13 @@ func (s *scanner) scanFlowItem(at int, inMap bool, depth int) (int, flowResult) 
 // isTrailingComment reports whether the # at the offset follows an entry and is no value.
 func (s *scanner) isTrailingComment(at int) bool {
 	line := s.line()
-	return isSpace(line[at-1]) && !strings.HasSuffix(strings.TrimRight(line[:at], " \t"), ":") && !strings.ContainsAny(line[at:], ",]}")
+	return isSpace(line[at-1]) && lastMark(line[:at]) != ":" && !strings.ContainsAny(line[at:], ",]}")
+}
+
+// lastMark returns the last byte of text that is not a space, or "".
+func lastMark(text string) string {
+	text = strings.TrimRight(text, " \t")
+	return text[max(0, len(text)-1):]
 }
 
 // nextFlowLine moves to the next line if an open bracket can reach it.

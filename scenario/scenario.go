@@ -19,6 +19,7 @@ const (
 	MaxIncludeDepth  = 16       // files included inside one another
 	MaxIncludedSteps = 10_000   // steps that one scenario takes from other files
 	MaxExpansion     = 64 << 20 // bytes of a file with its ${{ }}, includes and matrix written out
+	MaxNames         = 2000     // values that ${{ }} can name
 	MaxProblems      = 100      // mistakes listed for one file
 )
 

@@ -16,11 +16,18 @@ type binding struct {
 	name  string
 	value any
 	below *binding
+	count int // of this one and all below
 }
 
 // With returns a scope in which name has the value: anything that encodes as
 // JSON, or a func() (any, error) that is called at each use.
-func (s Scope) With(name string, value any) Scope { return Scope{&binding{name, value, s.top}} }
+func (s Scope) With(name string, value any) Scope {
+	top := &binding{name, value, s.top, 1}
+	if s.top != nil {
+		top.count += s.top.count
+	}
+	return Scope{top}
+}
 
 // Lookup returns what With was given for name, or a file's value as a JSON value.
 func (s Scope) Lookup(name string) (any, bool) {

@@ -66,7 +66,7 @@ func (r *reader) steps(list *node) []Step {
 				r.addf(n.pos, "the scenario includes more than %d steps from other files, which is the limit. Split it.", MaxIncludedSteps)
 			}
 		}
-		if len(r.chain) > 1 && r.includedSteps > MaxIncludedSteps || !r.spend(n.pos, stepCost) {
+		if len(r.chain) > 1 && r.includedSteps > MaxIncludedSteps || !r.spend(n.pos, stepCost+valueCost*len(r.locals)) {
 			break
 		}
 		if step, good := r.step(n); good {
@@ -105,7 +105,9 @@ func (r *reader) step(n *node) (Step, bool) {
 	}
 	options.each(func(v *value) {
 		if v.rules.defines && v.shape.kind == textShape && !v.failed && r.checkName(v.node) {
-			r.define(v.node.text)
+			if r.define(v.node.text); r.scope.top.count > MaxNames {
+				r.add(tooManyNames(v.node.pos))
+			}
 		}
 	})
 	broken := false
@@ -113,6 +115,10 @@ func (r *reader) step(n *node) (Step, bool) {
 		broken = broken || v.node.holds(brokenNode) && v.shape.kind != stepsShape && len(v.items) == 0
 	})
 	return step, r.failures == failures && !broken && !r.stopped()
+}
+
+func tooManyNames(pos Pos) *Problem {
+	return pos.Problemf("there are more than %d named values here, which is the limit. Keep related values together under one name.", MaxNames)
 }
 
 // checkName reports whether n can be the name of a value.
@@ -138,6 +144,8 @@ func (r *reader) readNested(step *Step, options *value) {
 		switch {
 		case v.failed || v.node.kind == brokenNode:
 			return
+		case v.shape.kind == includedShape && v.written.expanded:
+			r.addf(v.node.pos, "the options of an include cannot come from ${{ }} as a whole. Write them out; each can use ${{ }}.")
 		case v.shape.kind == includedShape:
 			nested = r.include(step, v.node, options)
 		case v.shape.kind == structShape && v.node.kind == lateNode && v.shape.short != nil && v.shape.short.shape.kind == includedShape:

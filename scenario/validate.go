@@ -175,7 +175,7 @@ func (b *binder) explainKeys(v *value, name string) {
 		if o == v.shape.short && (o.shortOnly || len(v.node.keys) == 0) {
 			b.addf(v.key, "%q needs a value. Write %s after \"%s: \".%s", name, o.shape.inWords(o), name, commentHint(v.key))
 		} else {
-			b.addf(v.key, "%q also needs %q. Add it, with %s.", name, o.name, o.shape.inWords(o))
+			b.addf(v.key, `%q needs %q. Add "%s:" followed by %s.`, name, o.name, o.name, o.shape.inWords(o))
 		}
 	}
 }

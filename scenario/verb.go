@@ -54,7 +54,7 @@ func (v Verb) Reference() []OptionDoc { return reference(shapeOf(v.Options), nil
 
 // HeaderReference describes the keys of a file.
 func HeaderReference() []OptionDoc {
-	docs := reference(shapeOf(reflect.TypeFor[document]()), nil)
+	docs := reference(documentShape(), nil)
 	docs[slices.IndexFunc(docs, func(d OptionDoc) bool { return d.Name == "steps" })].Required = true
 	return docs
 }
@@ -100,7 +100,7 @@ func (s *shape) inWords(rules *option) string {
 	case s.kind == listShape && s.item.kind == jsonShape:
 		return "a list"
 	case s.kind == listShape:
-		return s.item.inWords(rules) + ", or a list of such"
+		return s.item.inWords(rules) + ", or a list of these"
 	case s.kind == mapShape && s.item.kind == jsonShape:
 		return `"name: value" pairs`
 	case s.kind == mapShape:
