@@ -137,7 +137,7 @@ func (b *binder) check(v *value, target reflect.Value) bool {
 	if !target.CanInterface() {
 		return true
 	}
-	if validator, ok := target.Addr().Interface().(interface{ Validate() error }); ok {
+	if validator, ok := reflect.TypeAssert[interface{ Validate() error }](target.Addr()); ok {
 		err := validator.Validate()
 		b.place(v, err)
 		return err == nil
@@ -179,7 +179,7 @@ func (b *binder) placeAt(v *value, pos Pos, err error) {
 }
 
 func setText(target reflect.Value, text string) error {
-	if unmarshaler, ok := target.Addr().Interface().(encoding.TextUnmarshaler); ok {
+	if unmarshaler, ok := reflect.TypeAssert[encoding.TextUnmarshaler](target.Addr()); ok {
 		return unmarshaler.UnmarshalText([]byte(text))
 	}
 	target.SetString(text)
@@ -255,8 +255,7 @@ func decodeRegexp(text string, target reflect.Value) error {
 		return errors.New(`inside double quotes, \b is the backspace character. Put the regular expression in single quotes`)
 	}
 	compiled, err := regexp.Compile(text)
-	var invalid *syntax.Error
-	if errors.As(err, &invalid) {
+	if invalid, ok := errors.AsType[*syntax.Error](err); ok {
 		if strings.HasPrefix(invalid.Expr, "(?=") || strings.HasPrefix(invalid.Expr, "(?!") || strings.HasPrefix(invalid.Expr, "(?<") {
 			return errors.New("a regular expression cannot look ahead or behind here. Match the text itself instead")
 		}

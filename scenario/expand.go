@@ -27,6 +27,7 @@ func (b *binder) expand(n *node) *node {
 	}
 	result := &node{expanded: true, pos: n.pos}
 	var text strings.Builder
+	refused := map[string]bool{}
 	for rest := n.text; ; {
 		before, after, found := strings.Cut(rest, "${{")
 		if found && strings.HasSuffix(before, "$") {
@@ -45,11 +46,13 @@ func (b *binder) expand(n *node) *node {
 			break
 		}
 		written := "${{" + inside + "}}"
-		value, err := b.reference(strings.TrimSpace(inside))
+		value, err := b.reference(strings.TrimSpace(inside), n.pos)
 		switch {
 		case err != nil:
-			b.addf(within(n.pos, written), "%s", sentence(err))
-			result.kind = brokenNode
+			if !refused[written] {
+				b.addf(within(n.pos, written), "%s", sentence(err))
+			}
+			refused[written], result.kind = true, brokenNode
 		case written == n.text:
 			return b.moved(value, n.pos, 0)
 		case !b.spend(n.pos, value.size()) || value.holds(brokenNode):
@@ -147,7 +150,7 @@ func (b *binder) expandKeys(n *node) []*node {
 }
 
 // reference returns the value of what stands between ${{ and }}.
-func (b *binder) reference(reference string) (*node, error) {
+func (b *binder) reference(reference string, pos Pos) (*node, error) {
 	if !validReference.MatchString(reference) {
 		return nil, fmt.Errorf("only a name can stand between ${{ and }}, such as ${{ size }} or ${{ result.items.0 }}. For the characters themselves, write $${{")
 	}
@@ -176,6 +179,7 @@ func (b *binder) reference(reference string) (*node, error) {
 		return nil, fmt.Errorf("${{ %s }} has no value: %w", reference, err)
 	}
 	for i := 1; i < len(path) && !n.unknown(); i++ {
+		b.spend(pos, len(n.keys)) // the search is work too
 		child := n.child(path[i])
 		if child == nil {
 			return nil, missingPart(strings.Join(path[:i], "."), n, path[i])

@@ -138,7 +138,8 @@ func redact(text string, secrets []string) string {
 	const shortestSecret = 6
 	for _, secret := range secrets {
 		if len(secret) >= shortestSecret {
-			text = strings.ReplaceAll(text, secret, "***")
+			quoted := describe(&node{text: secret}) // escaped, and perhaps cut short
+			text = strings.NewReplacer(secret, "***", quoted[1:len(quoted)-1], "***").Replace(text)
 		}
 	}
 	return text

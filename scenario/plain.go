@@ -19,7 +19,7 @@ func startFault(text string) string {
 		return `YAML reads text that starts with "*" as the name of an earlier value`
 	case mark == "|" || mark == ">":
 		return fmt.Sprintf("YAML reads %q as the start of a text on the lines below", mark)
-	case strings.Contains("%@`,]}", mark), strings.Contains("-?:", mark) && startsWith(text, mark):
+	case strings.ContainsAny(mark, "%@`,]}"), strings.ContainsAny(mark, "-?:") && startsWith(text, mark):
 		return fmt.Sprintf("YAML does not allow text to start with %q", mark)
 	}
 	return ""

@@ -48,7 +48,7 @@ func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\n' }
 
 // valueEnd returns where the value that starts a line's rest ends on that line.
 func valueEnd(rest string) int {
-	if rest == "" || !strings.Contains(`"'[{`, rest[:1]) {
+	if rest == "" || !strings.ContainsAny(rest[:1], `"'[{`) {
 		return commentStart(rest)
 	}
 	depth := 0
@@ -59,7 +59,7 @@ func valueEnd(rest string) int {
 		case ']', '}':
 			depth--
 		case '"', '\'':
-			if i == 0 || strings.Contains(" [{,:", rest[i-1:i]) {
+			if i == 0 || strings.ContainsAny(rest[i-1:i], " [{,:") {
 				i += max(1, quoteEnd(rest[i:])) - 1
 			}
 		}

@@ -122,7 +122,7 @@ func (s *scanner) scanLine() {
 	}
 	if end := keyEnd(line[at:]); end > 0 {
 		s.parent = at
-		if key := strings.TrimRight(line[at:at+end-1], " \t"); !strings.Contains(`"'`, key[:1]) && !s.isAlias(key) {
+		if key := strings.TrimRight(line[at:at+end-1], " \t"); !strings.ContainsAny(key[:1], `"'`) && !s.isAlias(key) {
 			if reason := startFault(key); reason != "" && dashed {
 				s.needsQuotes(at, at+commentStart(line[at:]), reason)
 				return
@@ -141,7 +141,7 @@ func (s *scanner) scanLine() {
 func keyEnd(text string) int {
 	from := 1
 	switch {
-	case text == "" || strings.Contains("[{#", text[:1]):
+	case text == "" || strings.ContainsAny(text[:1], "[{#"):
 		return 0
 	case text[0] == '"' || text[0] == '\'':
 		if from = skipSpaces(text, max(0, quoteEnd(text))); !startsWith(text[from:], ":") {

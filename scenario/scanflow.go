@@ -134,7 +134,7 @@ func (s *scanner) scanFlowItem(at int, inMap bool, depth int) (int, flowResult) 
 	if result == abandoned || result == unclosed || s.row > row {
 		return after, result
 	}
-	if rest := s.line()[skipSpaces(s.line(), after):]; result == closed && (rest == "" || strings.Contains(",]}#", rest[:1])) {
+	if rest := s.line()[skipSpaces(s.line(), after):]; result == closed && (rest == "" || strings.ContainsAny(rest[:1], ",]}#")) {
 		return after, closed
 	}
 	s.forget(row, at)
@@ -189,7 +189,7 @@ scan:
 				depth--
 			}
 		case c == ']' || c == '}',
-			c == ':' && isKey && (startsWith(line[end:], ":") || strings.Contains(",}", line[end+1:end+2])),
+			c == ':' && isKey && (startsWith(line[end:], ":") || strings.ContainsAny(line[end+1:end+2], ",}")),
 			c == ',' && (!inMap || isKey || nextKey.MatchString(line[end+1:])):
 			break scan
 		}

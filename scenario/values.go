@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// Short, as an untagged field, tells whether its struct was written in short form.
+// Short is an untagged field that tells whether its struct was written in short form.
 type Short bool
 
 // DiskPath is the absolute path of a file or folder that exists. It is written
