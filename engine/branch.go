@@ -1,0 +1,127 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"drive/engine/compare"
+	"drive/engine/events"
+	"drive/engine/terminal"
+	"drive/engine/tools"
+	"drive/scenario"
+)
+
+// Branch is one line of steps through a Run, and what those steps pass on to one another.
+type Branch struct {
+	*Run
+	Scope scenario.Scope
+	// Taken are the calls that its steps took, oldest first.
+	Taken []TakenCall
+
+	tui *TUI
+	// step is the one being done, and depth the number of steps around it.
+	step  scenario.Step
+	depth int
+	// traced is the screen that the event log had last.
+	traced *terminal.Screen
+}
+
+// TakenCall is a call, and the step that took it.
+type TakenCall struct {
+	*tools.Call
+	Pos scenario.Pos
+}
+
+// Pos is where the step that is being done was written.
+func (b *Branch) Pos() scenario.Pos { return b.step.Pos }
+
+// Bind gives a value the name from a step's "as", if it has one.
+func (b *Branch) Bind(name string, value any) {
+	if name != "" {
+		b.Scope = b.Scope.With(name, value)
+	}
+}
+
+// DoAll does the steps in order, until one fails.
+func (b *Branch) DoAll(ctx context.Context, steps []scenario.Step) error {
+	for _, step := range steps {
+		if err := b.Do(ctx, step); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Do does one step. Its error has a position.
+func (b *Branch) Do(ctx context.Context, step scenario.Step) error {
+	number := int(b.steps.Add(1))
+	b.Log.Add(events.Event{Begin: &events.Step{Number: number, Depth: b.depth, Text: step.String(), Position: step.Pos.String()}})
+	outer, mismatches := b.step, b.goldens.failed()
+	b.step = step
+	b.depth++
+	err := b.place(step.Pos, b.perform(ctx, step))
+	b.step = outer
+	b.depth--
+	b.Log.Add(events.Event{End: &events.StepEnd{Number: number, Failed: err != nil || b.goldens.failed() > mismatches, Screen: b.trace()}})
+	return err
+}
+
+func (b *Branch) perform(ctx context.Context, step scenario.Step) error {
+	if err := cmp.Or(context.Cause(b.ctx), context.Cause(ctx)); err != nil {
+		return err
+	}
+	options, limit, err := step.Resolve(b.Scope)
+	if err != nil {
+		return err
+	}
+	definition := b.Plan.language.steps[step.Verb]
+	switch {
+	case limit > 0 || definition.Traits.Has(Unhurried):
+	case definition.Traits.Has(Launches):
+		limit = startLimit
+	default:
+		limit = b.Header.Timeout
+	}
+	ctx, cancel := b.limit(ctx, limit)
+	defer cancel()
+	err = definition.run(ctx, b, options)
+	if err == nil || isPlaced(err) {
+		return err
+	}
+	if cause := context.Cause(b.ctx); cause != nil {
+		return cause // A step sees only the symptoms of a target that died.
+	}
+	if timeout, late := errors.AsType[timeoutError](context.Cause(ctx)); late && !errors.As(err, new(explained)) {
+		return b.Explain(timeout.because(fmt.Sprintf("%s has not finished.", step.Verb)))
+	}
+	return err
+}
+
+// trace is the current screen for the event log, or "" if the log has it or does not want it.
+func (b *Branch) trace() events.Screen {
+	if !b.options.Trace || b.tui == nil || b.tui.Screen() == b.traced {
+		return ""
+	}
+	b.traced = b.tui.Screen()
+	return events.Screen(compare.EncodeScreen(b.secrets.hideOnScreen(b.traced), true))
+}
+
+// AtEnd has check run when the scenario ends. Its error is placed at the current step.
+func (b *Branch) AtEnd(check func() error) {
+	pos := b.step.Pos
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.endChecks = append(b.endChecks, func() error { return b.place(pos, check()) })
+}
+
+// place gives an error a position, unless it has one.
+func (r *Run) place(pos scenario.Pos, err error) error {
+	if err == nil || isPlaced(err) {
+		return err
+	}
+	return pos.Problemf("%v", err)
+}
+
+func isPlaced(err error) bool { return errors.As(err, new(*scenario.Problem)) }

@@ -1,0 +1,148 @@
+package model
+
+import (
+	"context"
+	"encoding/json"
+	"net/http"
+	"slices"
+	"sync"
+
+	"drive/engine/events"
+	"drive/engine/wake"
+)
+
+const maxRequestBytes = 64 << 20
+
+// Options are what a Model needs.
+type Options struct {
+	Dialect Dialect
+	// Title answers title requests; Summary answers compactions that no rule is meant for.
+	Title, Summary string
+	// ErrorHeaders go with each HTTP error that names no Retry-After of its own.
+	ErrorHeaders map[string]string
+	// Changed is notified whenever anything that the Model reports changes.
+	Changed *wake.Signal
+	Log     *events.Log
+}
+
+// Model is the http.Handler of POST /chat/completions.
+type Model struct {
+	options Options
+
+	mu            sync.Mutex
+	queue, served []*Rule
+	requests      []*Request
+	waiting       []*Request
+	held          []*stop
+	cancelled     map[string]int
+	// streaming counts the replies under way, but for those at a hold.
+	streaming int
+	// pausing counts those of them that are in a Pause.
+	pausing int
+	// origins has an entry for each tool call made, by its id.
+	origins map[string]any
+}
+
+// New makes a model with nothing to say yet.
+func New(options Options) *Model {
+	return &Model{options: options, cancelled: map[string]int{}, origins: map[string]any{}}
+}
+
+func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	var chat chatRequest
+	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequestBytes)).Decode(&chat); err != nil {
+		http.Error(w, "this is not a chat request: "+err.Error(), http.StatusBadRequest)
+		return
+	}
+	request := chat.request(m.options.Dialect, r.Header)
+	m.admit(request)
+	_ = m.until(r.Context(), func() bool { return request.rule != nil })
+	if m.giveUp(request) {
+		return
+	}
+	reply := &stream{model: m, ctx: r.Context(), w: w, request: request, whole: !chat.Stream}
+	err := reply.play()
+	if request.Kind != Title {
+		m.options.Log.Add(events.Event{Reply: reply.said(err)})
+	}
+	m.change(func() {
+		reply.countSent()
+		m.streaming--
+	})
+}
+
+func (m *Model) admit(r *Request) {
+	m.change(func() {
+		if r.Kind != Title {
+			m.requests = append(m.requests, r)
+			r.Number = len(m.requests)
+			sent := &events.Request{Number: r.Number, Kind: string(r.Kind), Subagent: r.Subagent, News: r.News(), Tools: slices.Clone(r.Tools)}
+			if r.Number == 1 || m.requests[r.Number-2].System != r.System {
+				sent.System = r.System
+			}
+			m.options.Log.Add(events.Event{Request: sent})
+		}
+		m.waiting = append(m.waiting, r)
+		m.assign()
+	})
+}
+
+// giveUp forgets a request whose client left before any rule took it.
+func (m *Model) giveUp(r *Request) (gone bool) {
+	m.change(func() {
+		if gone = r.rule == nil; gone {
+			m.waiting = slices.DeleteFunc(m.waiting, func(other *Request) bool { return other == r })
+		}
+	})
+	return gone
+}
+
+// Requests lists every request so far but title requests, oldest first.
+func (m *Model) Requests() []*Request {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clip(m.requests)
+}
+
+// Waiting lists the requests that no rule has taken yet.
+func (m *Model) Waiting() []*Request {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clone(m.waiting)
+}
+
+// Origin is that of the tool call that went out with this id, or nil.
+func (m *Model) Origin(callID string) any {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.origins[callID]
+}
+
+// Streaming reports whether a reply is being sent.
+func (m *Model) Streaming() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.streaming > 0
+}
+
+// Pausing reports whether replies are under way, and all of them in a Pause.
+func (m *Model) Pausing() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.pausing > 0 && m.pausing == m.streaming
+}
+
+func (m *Model) change(apply func()) {
+	m.mu.Lock()
+	apply()
+	m.mu.Unlock()
+	m.options.Changed.Notify()
+}
+
+func (m *Model) until(ctx context.Context, done func() bool) error {
+	return m.options.Changed.Until(ctx, func() bool {
+		m.mu.Lock()
+		defer m.mu.Unlock()
+		return done()
+	})
+}

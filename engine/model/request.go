@@ -1,0 +1,141 @@
+package model
+
+import (
+	"encoding/json"
+	"net/http"
+	"strings"
+	"unique"
+)
+
+// Kind is why a request was made.
+type Kind string
+
+// The kinds of request.
+const (
+	Turn       Kind = "turn"
+	Title      Kind = "title"
+	Compaction Kind = "compaction"
+)
+
+// Request is what the model was sent.
+type Request struct {
+	// Number counts from 1, in order of arrival. Title requests have none.
+	Number   int
+	Kind     Kind
+	Session  string
+	Subagent bool
+	System   string
+	Messages []Message
+	// Tools are the names of the tools offered.
+	Tools []string
+
+	rule *Rule
+}
+
+// Message is one entry of a conversation. Role is "user", "assistant" or "tool".
+type Message struct {
+	Role string `json:"role"`
+	Text string `json:"text"`
+}
+
+// News is the user messages and tool results since the last answer.
+func (r *Request) News() string {
+	start := len(r.Messages)
+	for start > 0 && r.Messages[start-1].Role != "assistant" {
+		start--
+	}
+	return join(r.Messages[start:])
+}
+
+// Conversation is the text of every message, without the system prompt.
+func (r *Request) Conversation() string { return join(r.Messages) }
+
+func join(messages []Message) string {
+	texts := make([]string, len(messages))
+	for i, message := range messages {
+		texts[i] = message.Text
+	}
+	return strings.Join(texts, "\n")
+}
+
+// Dialect is what differs between the model's clients.
+type Dialect interface {
+	// Identify fills in a request's Kind, Session and Subagent.
+	Identify(r *Request, modelID string, header http.Header)
+	// NativeCall translates a scenario's tool call into the client's names.
+	NativeCall(tool string, input map[string]any) (string, map[string]any)
+	// ScenarioCall is the reverse of NativeCall.
+	ScenarioCall(tool string, input map[string]any) (string, map[string]any)
+}
+
+// Plain is the dialect of a client that needs no translation.
+type Plain struct{}
+
+// Identify takes every request for a turn.
+func (Plain) Identify(r *Request, _ string, _ http.Header) { r.Kind = Turn }
+
+// NativeCall changes nothing.
+func (Plain) NativeCall(tool string, input map[string]any) (string, map[string]any) {
+	return tool, input
+}
+
+// ScenarioCall changes nothing.
+func (Plain) ScenarioCall(tool string, input map[string]any) (string, map[string]any) {
+	return tool, input
+}
+
+type chatRequest struct {
+	Model    string
+	Stream   bool
+	Messages []struct {
+		Role      string
+		Content   chatContent
+		ToolCalls []wireCall `json:"tool_calls"`
+	}
+	Tools []wireCall
+}
+
+// chatContent is text, which a client may send whole or as a list of parts.
+type chatContent string
+
+func (c *chatContent) UnmarshalJSON(data []byte) error {
+	if data[0] != '[' {
+		return json.Unmarshal(data, (*string)(c))
+	}
+	var parts []struct{ Type, Text string }
+	err := json.Unmarshal(data, &parts)
+	texts := make([]string, len(parts))
+	for i, part := range parts {
+		if texts[i] = part.Text; part.Type != "text" {
+			texts[i] = "[" + part.Type + "]"
+		}
+	}
+	*c = chatContent(strings.Join(texts, "\n"))
+	return err
+}
+
+func (c *chatRequest) request(dialect Dialect, header http.Header) *Request {
+	r := &Request{}
+	dialect.Identify(r, c.Model, header)
+	var system []string
+	for _, message := range c.Messages {
+		text := string(message.Content)
+		if message.Role == "system" || message.Role == "developer" {
+			system = append(system, text)
+			continue
+		}
+		for _, call := range message.ToolCalls {
+			text += "\n" + call.Function.Name + " " + call.Function.Arguments
+		}
+		r.Messages = append(r.Messages, Message{message.Role, intern(text)})
+	}
+	r.System = intern(strings.Join(system, "\n"))
+	for _, tool := range c.Tools {
+		name, _ := dialect.ScenarioCall(tool.Function.Name, nil)
+		r.Tools = append(r.Tools, name)
+	}
+	return r
+}
+
+// intern shares the text that every request of a session repeats.
+func intern(text string) string { return unique.Make(text).Value() }

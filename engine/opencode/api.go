@@ -1,0 +1,107 @@
+package opencode
+
+import (
+	"context"
+	"fmt"
+	"slices"
+)
+
+// API is what drive asks a server, the same on every line.
+type API interface {
+	// Sessions lists the sessions, subagents' too, oldest first.
+	Sessions(ctx context.Context) ([]Session, error)
+	// Messages is a session's record, oldest first.
+	Messages(ctx context.Context, session string) ([]Message, error)
+	Activity(ctx context.Context) (Activity, error)
+	// LoadProblems says which plugins and settings could not be loaded. log is the server's.
+	LoadProblems(ctx context.Context, log fmt.Stringer) ([]string, error)
+}
+
+// Session is one conversation. A subagent's has a Parent.
+type Session struct{ ID, Parent, Title string }
+
+// Activity is what a server is doing.
+type Activity int
+
+// The things that a server can be doing.
+const (
+	Idle Activity = iota
+	Working
+	// Blocked waits for the user to answer a question or a request for permission.
+	Blocked
+)
+
+func activity(working, questions int) Activity {
+	switch {
+	case working == 0:
+		return Idle
+	case questions > 0:
+		return Blocked
+	}
+	return Working
+}
+
+// Message is one entry in a session's record, without anything that varies from run to run.
+type Message struct {
+	// Role is "user", "assistant", "notice" (from OpenCode itself), "shell" or "compaction".
+	Role      string     `json:"role"`
+	Reasoning string     `json:"reasoning,omitempty"`
+	Text      string     `json:"text,omitempty"`
+	ToolCalls []ToolCall `json:"toolCalls,omitempty"`
+	Error     string     `json:"error,omitempty"`
+}
+
+// ToolCall is a call of any tool, in the scenario's names.
+type ToolCall struct {
+	ID    string         `json:"-"`
+	Tool  string         `json:"tool"`
+	Input map[string]any `json:"input,omitempty"`
+	// Status is "running", "succeeded" or "failed".
+	Status string `json:"status"`
+	// Output is the result, or why it failed.
+	Output string `json:"output,omitempty"`
+}
+
+func toolStatus(native string) string {
+	switch native {
+	case "completed":
+		return "succeeded"
+	case "error":
+		return "failed"
+	}
+	return "running"
+}
+
+// Conversation is a session with its record.
+type Conversation struct {
+	Session
+	Messages []Message
+}
+
+// Conversations reads every session's record.
+func (c *Client) Conversations(ctx context.Context) ([]Conversation, error) {
+	sessions, err := c.Sessions(ctx)
+	if err != nil {
+		return nil, err
+	}
+	all := make([]Conversation, len(sessions))
+	for i, session := range sessions {
+		messages, err := c.Messages(ctx, session.ID)
+		if err != nil {
+			return nil, err
+		}
+		all[i] = Conversation{session, messages}
+	}
+	return all, nil
+}
+
+// NewestSession is the id of the newest top-level session, or "".
+func (c *Client) NewestSession(ctx context.Context) (string, error) {
+	sessions, err := c.Sessions(ctx)
+	for _, session := range slices.Backward(sessions) {
+		if session.Parent == "" {
+			return session.ID, nil
+		}
+	}
+	return "", err
+}

@@ -1,0 +1,156 @@
+package opencode
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+)
+
+type apiV2 struct{ *Client }
+
+// envelope is how OpenCode 2 wraps an answer.
+type envelope[T any] struct {
+	Data   T
+	Cursor struct{ Next string }
+}
+
+// located adds the project to a path.
+func (a apiV2) located(path string) string {
+	return path + "?" + url.Values{"location[directory]": {a.dir}}.Encode()
+}
+
+// allPages reads a paged list, oldest first.
+func allPages[T any](ctx context.Context, c *Client, path string) ([]T, error) {
+	const pageSize = 100
+	var all []T
+	for query := "order=asc"; ; {
+		var page envelope[[]T]
+		if err := c.get(ctx, fmt.Sprintf("%s?limit=%d&%s", path, pageSize, query), &page); err != nil {
+			return nil, err
+		}
+		all = append(all, page.Data...)
+		if len(page.Data) < pageSize || page.Cursor.Next == "" {
+			return all, nil
+		}
+		query = "cursor=" + url.QueryEscape(page.Cursor.Next)
+	}
+}
+
+// wireSession is a session on either line.
+type wireSession struct {
+	ID, ParentID, Title string
+	Time                struct{ Created float64 }
+}
+
+func oldestFirst(listed []wireSession) []Session {
+	slices.SortStableFunc(listed, func(a, b wireSession) int { return cmp.Compare(a.Time.Created, b.Time.Created) })
+	sessions := make([]Session, len(listed))
+	for i, s := range listed {
+		sessions[i] = Session{ID: s.ID, Parent: s.ParentID, Title: s.Title}
+	}
+	return sessions
+}
+
+func (a apiV2) Sessions(ctx context.Context) ([]Session, error) {
+	listed, err := allPages[wireSession](ctx, a.Client, "/api/session")
+	return oldestFirst(listed), err
+}
+
+type messageV2 struct {
+	Type, Text, Summary, Command string
+	Error                        struct{ Message string }
+	Output                       struct{ Output string }
+	Content                      []struct {
+		Type, Text, ID, Name string
+		State                struct {
+			Status string
+			// Input is text while it is still being streamed.
+			Input   any
+			Error   struct{ Message string }
+			Content []struct{ Type, Text, Mime string }
+		}
+	}
+}
+
+func (a apiV2) Messages(ctx context.Context, session string) ([]Message, error) {
+	listed, err := allPages[messageV2](ctx, a.Client, "/api/session/"+url.PathEscape(session)+"/message")
+	var messages []Message
+	for _, m := range listed {
+		switch m.Type {
+		case "user":
+			messages = append(messages, Message{Role: "user", Text: m.Text})
+		case "synthetic":
+			messages = append(messages, Message{Role: "notice", Text: m.Text})
+		case "shell":
+			messages = append(messages, Message{Role: "shell", Text: "$ " + m.Command + "\n" + m.Output.Output})
+		case "compaction":
+			messages = append(messages, Message{Role: "compaction", Text: m.Summary, Error: m.Error.Message})
+		case "assistant":
+			messages = append(messages, m.answer())
+		}
+	}
+	return messages, err
+}
+
+func (m messageV2) answer() Message {
+	answer := Message{Role: "assistant", Error: m.Error.Message}
+	for _, part := range m.Content {
+		switch part.Type {
+		case "text":
+			answer.Text += part.Text
+		case "reasoning":
+			answer.Reasoning += part.Text
+		case "tool":
+			var output []string
+			for _, content := range part.State.Content {
+				if content.Type != "text" {
+					content.Text = "[" + content.Mime + "]"
+				}
+				output = append(output, content.Text)
+			}
+			input, _ := part.State.Input.(object)
+			answer.ToolCalls = append(answer.ToolCalls, ToolCall{
+				ID: part.ID, Tool: part.Name, Input: input, Status: toolStatus(part.State.Status),
+				Output: cmp.Or(part.State.Error.Message, strings.Join(output, "\n")),
+			})
+		}
+	}
+	return answer
+}
+
+func (a apiV2) Activity(ctx context.Context) (Activity, error) {
+	var active envelope[map[string]json.RawMessage]
+	if err := a.get(ctx, "/api/session/active", &active); err != nil || len(active.Data) == 0 {
+		return Idle, err
+	}
+	var permissions, forms envelope[[]json.RawMessage]
+	err := cmp.Or(a.get(ctx, a.located("/api/permission/request"), &permissions), a.get(ctx, a.located("/api/form"), &forms))
+	return activity(len(active.Data), len(permissions.Data)+len(forms.Data)), err
+}
+
+type pluginV2 struct {
+	ID     string
+	Source struct{ Type, Path, Target string }
+	State  struct{ Status, Error string }
+}
+
+func (a apiV2) plugins(ctx context.Context) ([]pluginV2, error) {
+	var listed envelope[[]pluginV2]
+	err := a.get(ctx, a.located("/api/plugin"), &listed)
+	return listed.Data, err
+}
+
+func (a apiV2) LoadProblems(ctx context.Context, log fmt.Stringer) ([]string, error) {
+	plugins, err := a.plugins(ctx)
+	problems := LoggedProblems(log)
+	for _, plugin := range plugins {
+		if plugin.State.Status == "failed" {
+			problems = append(problems, fmt.Sprintf("the plugin %s: %s", cmp.Or(plugin.Source.Path, plugin.Source.Target, plugin.ID), plugin.State.Error))
+		}
+	}
+	return problems, err
+}

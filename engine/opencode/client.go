@@ -1,0 +1,90 @@
+package opencode
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+)
+
+const maxResponseBytes = 64 << 20
+
+// Client calls one server's HTTP API about one project.
+type Client struct {
+	API
+	address, password, dir string
+	http                   *http.Client
+}
+
+// Client connects to a server of this OpenCode. dir is the project.
+func (i *Install) Client(server *Server, password, dir string) *Client {
+	// Its own transport has no proxy, and no connection outlives the server's idle limit.
+	transport := &http.Transport{DisableKeepAlives: true}
+	c := &Client{address: server.Address, password: password, dir: dir, http: &http.Client{Transport: transport}}
+	c.API = i.Line.api(c)
+	return c
+}
+
+// Response is an answer of the API.
+type Response struct {
+	Status int
+	Body   []byte
+	// Page is set if it is HTML: a server answers any unknown path with its web app.
+	Page bool
+}
+
+// Do sends one request. path starts with a slash; a body that is not nil goes as JSON.
+func (c *Client) Do(ctx context.Context, method, path string, body any) (Response, error) {
+	var content io.Reader
+	if body != nil {
+		data, err := json.Marshal(body)
+		if err != nil {
+			return Response{}, err
+		}
+		content = bytes.NewReader(data)
+	}
+	request, err := http.NewRequestWithContext(ctx, method, "http://"+c.address+path, content)
+	if err != nil {
+		return Response{}, err
+	}
+	request.SetBasicAuth("opencode", c.password)
+	request.Header.Set("X-Opencode-Directory", url.PathEscape(c.dir))
+	if body != nil {
+		request.Header.Set("Content-Type", "application/json")
+	}
+	response, err := c.http.Do(request)
+	if err != nil {
+		return Response{}, fmt.Errorf("OpenCode's server did not answer: %w", err)
+	}
+	defer response.Body.Close()
+	data, err := io.ReadAll(io.LimitReader(response.Body, maxResponseBytes))
+	return Response{response.StatusCode, data, strings.HasPrefix(response.Header.Get("Content-Type"), "text/html")}, err
+}
+
+// call is Do for a request that must succeed; result may be nil.
+func (c *Client) call(ctx context.Context, method, path string, body, result any) error {
+	response, err := c.Do(ctx, method, path, body)
+	if err != nil {
+		return err
+	}
+	if response.Status/100 != 2 {
+		return fmt.Errorf("OpenCode answered %s %s with status %d: %.600s", method, path, response.Status, response.Body)
+	}
+	if result == nil {
+		return nil
+	}
+	decoder := json.NewDecoder(bytes.NewReader(response.Body))
+	decoder.UseNumber()
+	if err := decoder.Decode(result); err != nil {
+		return fmt.Errorf("drive does not understand this OpenCode's answer to %s %s: %w", method, path, err)
+	}
+	return nil
+}
+
+func (c *Client) get(ctx context.Context, path string, result any) error {
+	return c.call(ctx, http.MethodGet, path, nil, result)
+}

@@ -1,0 +1,143 @@
+// Package opencode is all that drive knows about OpenCode: how to find, set up
+// and start each line of it, its HTTP API, and what its screens look like.
+package opencode
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+)
+
+// HowToInstall ends every message about an OpenCode that cannot be used.
+const HowToInstall = "Install OpenCode with:  npm install -g @opencode/cli@2.2.5\nOr name the one to use with -opencode PATH or DRIVE_OPENCODE."
+
+// Install is an OpenCode on this machine.
+type Install struct {
+	// Command starts it; arguments follow.
+	Command []string
+	Version string
+	Line    Line
+}
+
+var versionPattern = regexp.MustCompile(`(?m)^(?:opencode )?v?((\d+)\.\d+\.\d+\S*)\s*$`)
+
+// Find picks the OpenCode at path, else the one in $DRIVE_OPENCODE, else the
+// source checkout, else the one on PATH, and asks it for its version.
+func Find(ctx context.Context, path, checkout string) (*Install, error) {
+	path = cmp.Or(path, os.Getenv("DRIVE_OPENCODE"))
+	if path == "" && checkout != "" {
+		return fromSource(ctx, checkout)
+	}
+	program, err := locate(path)
+	if err != nil {
+		return nil, err
+	}
+	output, err := askVersion(ctx, []string{program})
+	if err != nil {
+		return nil, err
+	}
+	match := versionPattern.FindStringSubmatch(output)
+	if match == nil || lines[match[2]] == nil {
+		return nil, fmt.Errorf("%s is not OpenCode 1 or 2: asked for its version, it said %q.\n%s", program, firstLine(output), HowToInstall)
+	}
+	return &Install{Command: []string{program}, Version: match[1], Line: lines[match[2]]}, nil
+}
+
+func locate(path string) (string, error) {
+	candidates, problem := []string{path}, fmt.Sprintf("there is no OpenCode program at %s", path)
+	if path == "" {
+		candidates, problem = []string{"opencode2", "opencode"}, "OpenCode is not installed: there is no opencode2 or opencode on PATH"
+	}
+	for _, candidate := range candidates {
+		if found, err := exec.LookPath(candidate); err == nil {
+			return filepath.Abs(found)
+		}
+	}
+	return "", fmt.Errorf("%s.\n%s", problem, HowToInstall)
+}
+
+// fromSource runs a checkout with bun. A checkout calls its version "local",
+// so its layout tells the line.
+func fromSource(ctx context.Context, checkout string) (*Install, error) {
+	checkout, err := filepath.Abs(checkout)
+	if err != nil {
+		return nil, err
+	}
+	for _, line := range []Line{v2{}, v1{}} {
+		pkg := filepath.Join(checkout, line.layout().sourcePackage)
+		entry := filepath.Join(pkg, "src", "index.ts")
+		if _, err := os.Stat(entry); err != nil {
+			continue
+		}
+		bun, err := exec.LookPath("bun")
+		if err != nil {
+			return nil, fmt.Errorf("-dev runs OpenCode with bun, and there is no bun on PATH. Install it with:  npm install -g bun")
+		}
+		// Bun looks for its settings in the working folder, which will be the project.
+		command := []string{bun, "run", "--conditions=browser"}
+		if preload := filepath.Join(pkg, "node_modules", "@opentui", "solid", "scripts", "preload.js"); exists(preload) {
+			command = append(command, "--preload="+preload)
+		}
+		command = append(command, entry)
+		output, err := askVersion(ctx, command)
+		if err != nil {
+			return nil, fmt.Errorf("%w\nFor a checkout, run \"bun install\" in it first", err)
+		}
+		return &Install{Command: command, Version: strings.TrimPrefix(strings.TrimPrefix(firstLine(output), "opencode "), "v"), Line: line}, nil
+	}
+	return nil, fmt.Errorf("%s is not a checkout of OpenCode: it has no packages/cli/src/index.ts or packages/opencode/src/index.ts", checkout)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func askVersion(ctx context.Context, command []string) (string, error) {
+	// Even --version makes folders and a log in the home that it is given.
+	home, err := os.MkdirTemp("", "drive-version-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(home)
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, command[0], slices.Concat(command[1:], []string{"--version"})...)
+	cmd.Dir, cmd.Env = home, []string{"PATH=" + os.Getenv("PATH"), "HOME=" + home, "TMPDIR=" + home}
+	cmd.WaitDelay = time.Second
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	output, err := cmd.Output()
+	if err != nil {
+		return "", fmt.Errorf("%s does not start (%w). It said:\n%s\n%s", command[len(command)-1], err, strings.TrimSpace(stderr.String()), HowToInstall)
+	}
+	return string(output), nil
+}
+
+func firstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return line
+}
+
+func (i *Install) command(dir string, env []string, args ...string) *exec.Cmd {
+	cmd := exec.Command(i.Command[0], slices.Concat(i.Command[1:], args)...)
+	cmd.Dir, cmd.Env = dir, env
+	return cmd
+}
+
+// TUI is the command that shows the server at url in a terminal, in a session if one is named.
+func (i *Install) TUI(dir string, env []string, url, session string) *exec.Cmd {
+	args := i.Line.tuiArgs(url, dir)
+	if session != "" {
+		args = append(args, "--session", session)
+	}
+	return i.command(dir, env, args...)
+}

@@ -1,0 +1,5 @@
+package opencode
+
+import "fmt"
+
+func LoggedProblems(log fmt.Stringer) []string { return nil }

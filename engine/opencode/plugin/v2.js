@@ -1,0 +1,217 @@
+// The half of drive's plugin that is for OpenCode 2.
+import { execFileSync } from "node:child_process"
+
+/**
+ * @typedef {import("@opencode/plugin").Plugin.Context} Context
+ * @typedef {import("@opencode/plugin/promise/tool").ToolContext} ToolContext
+ * @typedef {import("@opencode/plugin/promise/tool").Info["execute"]} Execute
+ */
+
+/** How much of a running command's output the TUI keeps. */
+const SHOWN_OUTPUT = 1 << 20
+
+/**
+ * Stands in for the shell: prints what comes down a pipe, then exits as told.
+ * The pipe is opened for writing too, so that neither end waits for the other.
+ */
+const STAND_IN = `#!/bin/sh
+cat "$DRIVE_CALL/output"
+exit "$(cat "$DRIVE_CALL/exit" 2>/dev/null || echo 1)"
+`
+
+/**
+ * Controls the shell tool. The built-in stays, with a stand-in for the shell
+ * program, so permissions, live output, exit codes and background jobs are real.
+ */
+class ShellControl {
+  /**
+   * The hook that swaps the shell is not told the call, so each call passes it
+   * a timeout that no real one has, as a ticket.
+   * @type {Map<number, {folder: string, timeout: number}>}
+   */
+  tickets = new Map()
+  nextTicket = 2 ** 40
+
+  /** @param {Bridge} bridge */
+  constructor(bridge) {
+    this.bridge = bridge
+  }
+
+  /** @param {import("@opencode/plugin/promise/shell").ShellCreateBefore} shell */
+  swap(shell) {
+    const ticket = this.tickets.get(shell.timeout)
+    if (!ticket) return
+    this.tickets.delete(shell.timeout)
+    shell.timeout = ticket.timeout
+    shell.shell = path.join(ticket.folder, "bash")
+    shell.env.DRIVE_CALL = ticket.folder
+  }
+
+  /**
+   * @param {Execute} builtin
+   * @returns {Execute}
+   */
+  wrap(builtin) {
+    return async (input, context) => {
+      const folder = fs.mkdtempSync(path.join(this.bridge.folder, "call-"))
+      fs.writeFileSync(path.join(folder, "bash"), STAND_IN, { mode: 0o755 })
+      execFileSync("mkfifo", [path.join(folder, "output")])
+      const timeout = this.nextTicket++
+      this.tickets.set(timeout, { folder, timeout: input.timeout ?? 0 })
+
+      const ended = new AbortController()
+      /** @type {{update?: Update, failure?: Error, shellID?: string}} */
+      const outcome = {}
+      // The built-in reports progress once, when it has permission and the stand-in runs.
+      const progress = async (/** @type {{shellID: string}} */ started) => {
+        await context.progress(started)
+        outcome.shellID = started.shellID
+        void this.feed(folder, { id: context.id, tool: "shell", session: context.sessionID, input }, ended.signal, outcome)
+      }
+      let result
+      try {
+        result = await builtin({ ...input, timeout }, Object.create(context, { progress: { value: progress } }))
+      } finally {
+        if (result?.output.status !== "running") ended.abort()
+        else this.background.set(outcome.shellID, ended)
+      }
+      if (outcome.failure) throw outcome.failure
+      return outcome.update ? withOutput(result, outcome.update.output) : result
+    }
+  }
+
+  /**
+   * Commands that went to the background, by shell id, and how to cancel each one's call.
+   * @type {Map<string, AbortController>}
+   */
+  background = new Map()
+
+  /** @param {string} shellID A shell that has exited or was removed. */
+  ended(shellID) {
+    this.background.get(shellID)?.abort()
+    this.background.delete(shellID)
+  }
+
+  /**
+   * Plays a call's updates through the stand-in. outcome.update is set only if
+   * what went through is not the result alone.
+   * @param {string} folder
+   * @param {Call} call
+   * @param {AbortSignal} signal
+   * @param {{update?: Update, failure?: Error}} outcome
+   */
+  async feed(folder, call, signal, outcome) {
+    const pipe = await fs.promises.open(path.join(folder, "output"), "w")
+    let shown = ""
+    let replaced = false
+    // The TUI only ever appends. Output is replaced by pushing the old out of what it keeps.
+    const show = async (/** @type {string} */ output) => {
+      const grows = output.startsWith(shown)
+      replaced ||= !grows
+      const gap = call.input.background ? "\n" : " ".repeat(SHOWN_OUTPUT)
+      await pipe.writeFile(grows ? output.slice(shown.length) : gap + output)
+      shown = output
+    }
+    try {
+      const update = await handOver(this.bridge, call, signal, (progress) => show(progress.output))
+      await show(update.output)
+      if (replaced) outcome.update = update
+      fs.writeFileSync(path.join(folder, "exit"), String(update.exit))
+    } catch (error) {
+      if (!signal.aborted) {
+        outcome.failure = error
+        await pipe.writeFile(shown ? `\n${error.message}` : error.message).catch(() => {})
+      }
+    } finally {
+      await pipe.close()
+    }
+  }
+}
+
+/**
+ * The shell tool's result, with other output.
+ * @param {{output: object, content: Content[], metadata: object}} result
+ * @param {string} output
+ */
+function withOutput(result, output) {
+  const text = output || "(no output)"
+  return {
+    output: { ...result.output, output: text, truncated: false },
+    content: [{ type: "text", text }, ...result.content.slice(1)],
+    metadata: { ...result.metadata, truncated: false },
+  }
+}
+
+/**
+ * The execute function of any other controlled tool.
+ * @param {Context} ctx
+ * @param {Bridge} bridge
+ * @param {ControlledTool} tool
+ * @returns {Execute}
+ */
+function controlled(ctx, bridge, tool) {
+  return async (input, context) => {
+    const { sessionID, agent, messageID, id } = context
+    const asker = { sessionID, agent, source: { type: "tool", messageID, id } }
+    const { action, resource, file, outside } = tool.builtin ? permissionFor(tool.name, input, ctx.location.directory) : { action: tool.name, resource: "*" }
+    if (outside) await ctx.permission.assert({ ...asker, action: "external_directory", resources: [outside], save: [outside] })
+    const change = file && action === "edit" ? { files: [{ ...proposedChange(file, input), file: resource }] } : undefined
+    await ctx.permission.assert({ ...asker, action, resources: [resource], save: ["*"], metadata: change ?? input })
+
+    const call = { id, tool: tool.name, session: sessionID, input }
+    const update = await handOver(bridge, call, context.signal, (progress) => context.progress({ output: progress.output, ...progress.metadata }))
+    const text = update.output || (update.structured === undefined || update.content ? "" : JSON.stringify(update.structured))
+    return {
+      content: [...(text || !update.content ? [{ type: "text", text }] : []), ...(update.content ?? [])],
+      metadata: { ...change, ...update.metadata },
+      ...(tool.outputSchema && { output: update.structured }),
+    }
+  }
+}
+
+export default {
+  id: "drive",
+  /** @param {Context} ctx */
+  async setup(ctx) {
+    const bridge = readBridge()
+    const shells = new ShellControl(bridge)
+    const closed = new AbortController()
+    let set = await nextTools(bridge, 0)
+
+    await ctx.session.hook("model.request", (request) => {
+      request.headers["x-drive-kind"] = request.kind
+    })
+    await ctx.session.hook("retry", (retry) => {
+      if (retry.decision.retry && !bridge.realRetries && retry.error.retryAfterMs === undefined) retry.decision = { retry: true, delay: 0 }
+    })
+    await ctx.shell.hook("create.before", (shell) => shells.swap(shell))
+    await ctx.tool.transform((tools) => {
+      for (const tool of set.tools) {
+        if (!tool.builtin) {
+          const { name, description, inputSchema: input = { type: "object", properties: {} }, outputSchema: output } = tool
+          tools.add({ name, description, input, output, options: { codemode: false }, execute: controlled(ctx, bridge, tool) })
+          continue
+        }
+        tools.update(tool.name, (builtin) => {
+          if (tool.name === "shell") builtin.execute = shells.wrap(builtin.execute)
+          else Object.assign(builtin, { execute: controlled(ctx, bridge, tool), output: undefined })
+        })
+      }
+    })
+
+    const followTools = async () => {
+      for (;;) {
+        set = await nextTools(bridge, set.version, closed.signal)
+        await ctx.tool.reload()
+      }
+    }
+    const followShells = async () => {
+      for await (const event of ctx.event.subscribe({ signal: closed.signal })) {
+        if (event.type === "shell.exited" || event.type === "shell.deleted") shells.ended(event.data.id)
+      }
+    }
+    // Both end when the project or drive closes.
+    void Promise.allSettled([followTools(), set.tools.some((tool) => tool.name === "shell") && followShells()])
+    return () => closed.abort()
+  },
+}

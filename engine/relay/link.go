@@ -1,0 +1,96 @@
+package relay
+
+import (
+	"bytes"
+	"context"
+	"net"
+	"sync"
+	"time"
+
+	"drive/engine/wake"
+)
+
+// packet is bytes on their way, and when they are to arrive.
+type packet struct {
+	data []byte
+	due  time.Time
+}
+
+// packetsInFlight bounds a direction's memory; beyond it the sender waits.
+const packetsInFlight = 256
+
+func (r *Relay) serve(client *net.TCPConn) {
+	r.mu.Lock()
+	epoch, refused := r.epoch, r.faults.RefuseNew
+	r.mu.Unlock()
+
+	var upstream string
+	if refused || r.changed.Until(epoch, func() bool {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		upstream = r.upstream
+		return upstream != ""
+	}) != nil {
+		reset(client)
+		return
+	}
+	conn, err := net.Dial("tcp", upstream)
+	if err != nil {
+		reset(client)
+		return
+	}
+	server := conn.(*net.TCPConn)
+	defer client.Close()
+	defer server.Close()
+	defer context.AfterFunc(epoch, func() { reset(client); reset(server) })()
+
+	var directions sync.WaitGroup
+	directions.Go(func() { r.carry(epoch, client, server) })
+	directions.Go(func() { r.carry(epoch, server, client) })
+	directions.Wait()
+}
+
+// carry moves one direction's bytes, in order, until its sender is done.
+func (r *Relay) carry(ctx context.Context, from, to *net.TCPConn) {
+	packets := make(chan packet, packetsInFlight)
+	go func() {
+		defer close(packets)
+		buffer := make([]byte, 16<<10)
+		for {
+			n, err := from.Read(buffer)
+			if err != nil {
+				return
+			}
+			r.carrying.Add(1)
+			packets <- packet{bytes.Clone(buffer[:n]), time.Now().Add(r.delay())}
+		}
+	}()
+	for p := range packets {
+		if r.deliver(ctx, p, to) != nil {
+			from.Close()
+		}
+		r.carrying.Add(-1)
+	}
+	_ = r.awaitLink(ctx)
+	_ = to.CloseWrite()
+}
+
+func (r *Relay) deliver(ctx context.Context, p packet, to net.Conn) error {
+	if err := wake.Sleep(ctx, time.Until(p.due)); err != nil {
+		return err
+	}
+	if err := r.awaitLink(ctx); err != nil {
+		return err
+	}
+	_, err := to.Write(p.data)
+	return err
+}
+
+func (r *Relay) awaitLink(ctx context.Context) error {
+	return r.changed.Until(ctx, func() bool { return !r.Faults().Blackhole })
+}
+
+func reset(conn *net.TCPConn) {
+	_ = conn.SetLinger(0)
+	conn.Close()
+}

@@ -1,0 +1,124 @@
+package sandbox
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// Folder is a directory that no path or link given to its methods can leave.
+type Folder string
+
+// fixtureTime dates fixtures and their commit: tools show and sort by such dates.
+var fixtureTime = time.Date(2026, time.January, 1, 0, 0, 0, 0, time.UTC)
+
+func (f Folder) with(use func(*os.Root) error) error {
+	root, err := os.OpenRoot(string(f))
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	return use(root)
+}
+
+// Read gives a file's content.
+func (f Folder) Read(name string) (content []byte, err error) {
+	err = f.with(func(root *os.Root) error {
+		info, err := root.Stat(name)
+		if err == nil && !info.Mode().IsRegular() {
+			return fmt.Errorf("%s is a folder or a device, not a file with text", name)
+		}
+		content, err = root.ReadFile(name)
+		return err
+	})
+	return content, err
+}
+
+// Has reports whether anything has that name.
+func (f Folder) Has(name string) bool {
+	return f.with(func(root *os.Root) error { _, err := root.Lstat(name); return err }) == nil
+}
+
+// Write makes or replaces a file, and the folders above it.
+func (f Folder) Write(name string, content []byte) error {
+	return f.with(func(root *os.Root) error { return write(root, name, bytes.NewReader(content), 0o644) })
+}
+
+// Lay is Write for a fixture, which gets a fixed date.
+func (f Folder) Lay(name string, content []byte) error {
+	return f.with(func(root *os.Root) error { return lay(root, name, bytes.NewReader(content), 0o644) })
+}
+
+// Copy lays the file or folder at source on disk under name.
+func (f Folder) Copy(name, source string) error {
+	source, err := filepath.EvalSymlinks(source)
+	if err != nil {
+		return err
+	}
+	return f.with(func(root *os.Root) error {
+		return filepath.WalkDir(source, func(path string, entry fs.DirEntry, err error) error {
+			if err != nil {
+				return err
+			}
+			relative, _ := filepath.Rel(source, path)
+			target := filepath.Join(name, relative)
+			switch {
+			case entry.IsDir():
+				return root.MkdirAll(target, 0o755)
+			case entry.Type() == fs.ModeSymlink:
+				return copyLink(root, target, path, source)
+			case entry.Name() == ".git" || !entry.Type().IsRegular():
+				return nil // A .git file points at a repository outside the copy.
+			}
+			return copyFile(root, target, path)
+		})
+	})
+}
+
+func copyLink(root *os.Root, name, link, source string) error {
+	destination, err := filepath.EvalSymlinks(link)
+	if within, _ := filepath.Rel(source, destination); err != nil || !filepath.IsLocal(within) {
+		return fmt.Errorf("%s is a link to something that is not in the copied folder. Put the real file in its place", link)
+	}
+	relative, _ := filepath.Rel(filepath.Dir(link), destination)
+	return root.Symlink(relative, name)
+}
+
+func copyFile(root *os.Root, name, source string) error {
+	file, err := os.Open(source)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	return lay(root, name, file, 0o644|info.Mode()&0o111)
+}
+
+func lay(root *os.Root, name string, content io.Reader, mode fs.FileMode) error {
+	if err := write(root, name, content, mode); err != nil {
+		return err
+	}
+	return root.Chtimes(name, fixtureTime, fixtureTime)
+}
+
+func write(root *os.Root, name string, content io.Reader, mode fs.FileMode) error {
+	if err := root.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return err
+	}
+	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
+	if err != nil {
+		return err
+	}
+	if _, err := io.Copy(file, content); err != nil {
+		file.Close()
+		return err
+	}
+	return file.Close()
+}

@@ -1,0 +1,159 @@
+// Package sandbox makes the sealed folders and environment that a scenario runs in.
+package sandbox
+
+import (
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gofrs/flock"
+
+	"drive/engine/proc"
+)
+
+// StandIn takes the place of a sandbox's root in goldens. Every root has its
+// length, so a path wraps at the same place on every machine.
+const StandIn = "/tmp/drive-sandbox-folder-for-tests"
+
+const (
+	namePrefix = "drive-"
+	minRandom  = 8
+	// lockName proves that drive made a folder, and is locked while it is in use.
+	lockName = ".drive-sandbox"
+)
+
+// Sandbox is a private home folder with a project in it.
+type Sandbox struct {
+	Root, Home, Project string
+	// Private holds drive's own files, out of the project's sight.
+	Private string
+
+	mark  proc.Mark
+	lock  *flock.Flock
+	guard *guard
+}
+
+// New makes an empty sandbox in the system's temporary folder.
+func New() (*Sandbox, error) {
+	parent, err := parentFolder()
+	if err != nil {
+		return nil, err
+	}
+	root := filepath.Join(parent, namePrefix+strings.ToLower(rand.Text()))[:len(StandIn)]
+	if err := os.Mkdir(root, 0o700); err != nil {
+		return nil, err
+	}
+	home := filepath.Join(root, "home")
+	s := &Sandbox{Root: root, Home: home, Project: filepath.Join(home, "project"), Private: filepath.Join(root, "private"), mark: proc.NewMark()}
+	if err := s.open(); err != nil {
+		s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Sandbox) open() (err error) {
+	// The lock gets its name only once it is held, so a sweep never finds it free.
+	pending := filepath.Join(s.Root, lockName+".new")
+	s.lock = flock.New(pending)
+	if err := s.lock.Lock(); err != nil {
+		return err
+	}
+	if err := os.Rename(pending, filepath.Join(s.Root, lockName)); err != nil {
+		return err
+	}
+	if s.guard, err = startGuard(); err != nil {
+		return err
+	}
+	return s.makeFolders()
+}
+
+func (s *Sandbox) makeFolders() error {
+	return errors.Join(os.MkdirAll(s.Project, 0o755), os.MkdirAll(s.temp(), 0o755), os.MkdirAll(s.Private, 0o755))
+}
+
+func (s *Sandbox) temp() string { return filepath.Join(s.Root, "tmp") }
+
+// parentFolder is $TMPDIR, or /tmp if that leaves no room for a root of the fixed length.
+func parentFolder() (string, error) {
+	parent, err := filepath.EvalSymlinks(os.TempDir())
+	if err != nil || !filepath.IsAbs(parent) || len(parent)+1+len(namePrefix)+minRandom > len(StandIn) {
+		return filepath.EvalSymlinks("/tmp")
+	}
+	return parent, nil
+}
+
+// Reset empties the sandbox for another scenario, and ends its processes but for spare.
+func (s *Sandbox) Reset(spare int) error {
+	s.mark.Kill(spare)
+	s.guard.forget()
+	return errors.Join(removeAll(s.Home), removeAll(s.temp()), removeAll(s.Private), s.makeFolders())
+}
+
+// Close ends the sandbox's processes and deletes it.
+func (s *Sandbox) Close() {
+	s.stop()
+	_ = removeAll(s.Root) // What stays is swept up by the next run.
+	_ = s.lock.Close()
+}
+
+// Keep ends the sandbox's processes and leaves its files for good.
+func (s *Sandbox) Keep() {
+	s.stop()
+	_ = os.Remove(filepath.Join(s.Root, lockName))
+	_ = s.lock.Close()
+}
+
+func (s *Sandbox) stop() {
+	s.mark.Kill()
+	if s.guard != nil {
+		s.guard.close()
+	}
+}
+
+// Sweep deletes the sandboxes of drives that ended without cleaning up.
+func Sweep() {
+	parent, err := parentFolder()
+	if err != nil {
+		return
+	}
+	locks, _ := fs.Glob(os.DirFS(parent), namePrefix+"*/"+lockName)
+	for _, name := range locks {
+		lock := flock.New(filepath.Join(parent, name), flock.SetFlag(os.O_RDWR))
+		if free, _ := lock.TryLock(); free {
+			_ = removeAll(filepath.Dir(lock.Path()))
+			_ = lock.Close()
+		}
+	}
+}
+
+// removeAll also removes folders that a scenario made read-only.
+func removeAll(dir string) error {
+	if os.RemoveAll(dir) == nil {
+		return nil
+	}
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, _ error) error {
+		if entry != nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	return os.RemoveAll(dir)
+}
+
+// Inherited finds the first of names in a folder above the sandbox, or "".
+func (s *Sandbox) Inherited(names []string) string {
+	for dir := filepath.Dir(s.Root); ; dir = filepath.Dir(dir) {
+		for _, name := range names {
+			if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+				return filepath.Join(dir, name)
+			}
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+	}
+}

@@ -1,0 +1,228 @@
+package engine
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"drive/engine/opencode"
+	"drive/engine/sandbox"
+	"drive/scenario"
+)
+
+// host is a sandbox and the server in it, which may outlast one run.
+type host struct {
+	box      *sandbox.Sandbox
+	password string
+
+	mu sync.Mutex
+	// server is nil while none is meant to be running.
+	server *opencode.Server
+	client *opencode.Client
+	// logs are those of every server that this run has used.
+	logs []*opencode.Server
+}
+
+func newHost() (*host, error) {
+	box, err := sandbox.New()
+	if err != nil {
+		return nil, err
+	}
+	return &host{box: box, password: rand.Text()}, nil
+}
+
+func (h *host) running() (*opencode.Server, *opencode.Client) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.server, h.client
+}
+
+// disown makes the server's end an expected one, and returns it or nil.
+func (h *host) disown() *opencode.Server {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	server := h.server
+	h.server, h.client = nil, nil
+	return server
+}
+
+func (h *host) log() string {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	var log strings.Builder
+	for _, server := range h.logs {
+		log.WriteString(server.Log.String())
+	}
+	return log.String()
+}
+
+// env is the environment of everything that the run starts.
+func (r *Run) env() []string {
+	env := r.host.box.Env(r.Header.Internet)
+	if r.Plan.UsesOpenCode() {
+		env = append(env, opencode.Env(r.host.box, r.host.password, r.fileDatabase())...)
+	} else {
+		env = append(env, "OPENAI_BASE_URL="+r.url+"/v1", "OPENAI_API_KEY=drive")
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Header.Env)) {
+		env = append(env, name+"="+r.Header.Env[name])
+	}
+	return env
+}
+
+func (r *Run) fileDatabase() bool {
+	database := r.Plan.Header.OpenCode.Database
+	return database == "file" || database == "" && r.Plan.traits.Has(RestartsServer)
+}
+
+var errNoServer = errors.New(`OpenCode's server is not running. Add "server: start" before this step.`)
+
+// API is the client of the running server.
+func (r *Run) API() (*opencode.Client, error) {
+	if _, client := r.host.running(); client != nil {
+		return client, nil
+	}
+	return nil, errNoServer
+}
+
+func (r *Run) newestSession() (any, error) {
+	client, err := r.API()
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := r.limit(r.ctx, r.Header.Timeout)
+	defer cancel()
+	id, err := client.NewestSession(ctx)
+	if err == nil && id == "" {
+		err = errors.New(`there is no session yet. Submit a prompt and wait for its answer first.`)
+	}
+	return id, err
+}
+
+// launch starts the target. The server and the TUI start side by side, since
+// the network holds the TUI's requests until the server listens.
+func (b *Branch) launch(ctx context.Context) error {
+	if !b.Plan.UsesOpenCode() {
+		return b.OpenTUI(ctx, TUIOptions{Name: FirstTUI})
+	}
+	server, err := b.spawnServer()
+	if err != nil {
+		return err
+	}
+	tui, err := b.spawnTUI(TUIOptions{Name: FirstTUI})
+	if err != nil {
+		return err
+	}
+	if err := b.connectServer(ctx, server); err != nil {
+		return err
+	}
+	return b.awaitTUI(ctx, tui)
+}
+
+// StartServer starts the server, and waits until every TUI has found it.
+func (b *Branch) StartServer(ctx context.Context) error {
+	if server, _ := b.host.running(); server != nil {
+		return errors.New(`the server is already running. To start it afresh, use "server: restart".`)
+	}
+	server, err := b.spawnServer()
+	if err != nil {
+		return err
+	}
+	if err := b.connectServer(ctx, server); err != nil {
+		return err
+	}
+	return b.awaitReconnection(ctx)
+}
+
+// spawnServer starts a server unless the host came with one, and aborts the run if it dies.
+func (r *Run) spawnServer() (*opencode.Server, error) {
+	h := r.host
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.server == nil {
+		server, err := r.options.Install.Serve(h.box.Root, r.env())
+		if err != nil {
+			return nil, err
+		}
+		h.server, h.client = server, r.options.Install.Client(server, h.password, h.box.Project)
+	}
+	server := h.server
+	h.logs = append(h.logs, server)
+	go func() {
+		select {
+		case <-server.Exited():
+			if current, _ := h.running(); current == server {
+				r.abort(server.Death())
+			}
+		case <-r.ctx.Done():
+		}
+	}()
+	return server, nil
+}
+
+func (b *Branch) connectServer(ctx context.Context, server *opencode.Server) error {
+	if err := server.Listening(ctx); err != nil {
+		if timeout, ok := errors.AsType[timeoutError](err); ok {
+			return timeout.because("OpenCode's server has not started. The last that it printed:\n" + server.Log.LastLines(15))
+		}
+		return err
+	}
+	b.Network.Forward(server.Address)
+	return b.checkLoaded(ctx)
+}
+
+// StopServer ends the server, at once if kill is set. Its open calls are cancelled.
+func (b *Branch) StopServer(ctx context.Context, kill bool) error {
+	server := b.host.disown()
+	switch {
+	case server == nil:
+		return errNoServer
+	case kill:
+		server.Kill()
+	default:
+		server.Stop()
+	}
+	b.Tools.CancelOpen()
+	return b.awaitDisconnection(ctx)
+}
+
+// checkLoaded fails if OpenCode could not load a plugin, a theme or its settings.
+func (r *Run) checkLoaded(ctx context.Context) error {
+	var problems []string
+	if server, client := r.host.running(); server != nil {
+		var err error
+		if problems, err = client.LoadProblems(ctx, server.Log); err != nil {
+			return err
+		}
+	}
+	for _, tui := range r.allTUIs() {
+		problems = append(problems, tui.loadProblems()...)
+	}
+	if len(problems) == 0 {
+		return nil
+	}
+	slices.Sort(problems)
+	return r.Plan.KeyPos(r.blame(problems[0])...).Problemf("OpenCode could not load %s", strings.Join(slices.Compact(problems), "\nNor could it load "))
+}
+
+// blame is the key of the header that most likely brought what a load problem names.
+func (r *Run) blame(problem string) []string {
+	for key, files := range map[string]map[scenario.LocalPath]scenario.File{"project": r.Header.Project.Files, "home": r.Header.Home.Files} {
+		for name := range files {
+			if strings.Contains(problem, "/"+string(name)) {
+				return []string{key, "files", string(name)}
+			}
+		}
+	}
+	switch {
+	case strings.HasPrefix(problem, "the theme") && r.Header.TUIConfig != nil:
+		return []string{"tuiConfig"}
+	case r.Header.Config != nil:
+		return []string{"config"}
+	}
+	return []string{"project"}
+}

@@ -1,0 +1,157 @@
+package engine
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"drive/engine/compare"
+	"drive/engine/opencode"
+	"drive/engine/proc"
+	"drive/engine/terminal"
+)
+
+// A screen is still once it has not changed during a number of looks at which
+// nothing had work to do. Counting only those looks makes stillness mean the
+// same on a busy machine, where a screen also stands still for lack of a core.
+const (
+	lookInterval = 15 * time.Millisecond
+	stillLooks   = 6
+	// stillAnyway is for a target that always has work, such as a background task.
+	stillAnyway = 3 * time.Second
+)
+
+// Calm is what a wait for a settled screen asks of OpenCode.
+type Calm int
+
+// The degrees of calm.
+const (
+	// Still asks only that the screen does not change.
+	Still Calm = iota
+	// Paused also asks that OpenCode is idle, unless it waits for the scenario at a hold or in a call.
+	Paused
+	// Idle asks that OpenCode has finished its turn or waits for the user.
+	Idle
+	// Stalled is Paused, but also accepts a request that has no reply, and a scripted pause.
+	Stalled
+	// ended is for a scenario's end, when nothing more happens without another step.
+	// It is Paused, but also accepts a request that has no reply, and a screen that moves.
+	ended
+)
+
+// settling is one wait for a settled screen.
+type settling struct {
+	*Branch
+	calm  Calm
+	looks int
+	masks []compare.Mask
+
+	raw, masked *terminal.Screen
+	changedAt   time.Time
+	quiet       int
+}
+
+// Settle waits until the current screen, if there is one, has settled, and returns it.
+func (b *Branch) Settle(ctx context.Context, calm Calm) (*terminal.Screen, error) {
+	return b.settle(ctx, calm, stillLooks, nil)
+}
+
+// settle takes no notice of changes under the masks.
+func (b *Branch) settle(ctx context.Context, calm Calm, looks int, masks []compare.Mask) (*terminal.Screen, error) {
+	if t := b.tui; t != nil {
+		if t.exited() {
+			return t.Screen(), nil
+		}
+		if err := t.Rest(ctx); err != nil {
+			return nil, err
+		}
+		if t.settled == t.Screen() && looks == stillLooks {
+			looks = 1 // Nothing has happened since the last time.
+		}
+	}
+	if !proc.SeesWork {
+		looks *= 3
+	}
+	s := &settling{Branch: b, calm: calm, looks: looks, masks: masks, changedAt: time.Now()}
+	if err := b.poll(ctx, lookInterval, func() error { return s.look(ctx) }); err != nil {
+		return nil, err
+	}
+	if b.tui != nil && calm != Still && !b.waitsForScenario(Stalled) {
+		b.tui.settled = s.raw
+	}
+	return s.raw, nil
+}
+
+func (s *settling) look(ctx context.Context) error {
+	if s.tui != nil && s.tui.exited() {
+		s.raw = s.tui.Screen()
+		return nil
+	}
+	if s.screenChanged() && s.calm != ended {
+		s.quiet, s.changedAt, s.looks = 0, time.Now(), max(s.looks, stillLooks)
+	}
+	if s.calm != Still && s.Model.Streaming() && (s.calm != Stalled || !s.Model.Pausing()) {
+		s.quiet = 0
+		return NotYetf("the model is still sending its reply.")
+	}
+	restless := NotYetf(`the screen keeps changing. If a part of it always moves, hide that part with "mask".`)
+	if s.inTransit() || time.Since(s.changedAt) < stillAnyway && s.busy() {
+		s.quiet = max(0, s.quiet-1)
+		return restless
+	}
+	// OpenCode must be calm before the quiet looks, so that the TUI has had time to show it, and after.
+	if s.quiet == 0 || s.quiet >= s.looks {
+		if err := s.checkCalm(ctx); err != nil {
+			s.quiet = 0
+			return err
+		}
+	}
+	if s.quiet++; s.quiet > s.looks {
+		return nil
+	}
+	return restless
+}
+
+func (s *settling) screenChanged() bool {
+	if s.tui == nil || s.tui.Screen() == s.raw {
+		return false
+	}
+	before := s.masked
+	s.raw = s.tui.Screen()
+	s.masked = s.mask(s.raw, s.masks)
+	return before != nil && !slices.EqualFunc(before.Rows, s.masked.Rows, slices.Equal)
+}
+
+func (s *settling) inTransit() bool {
+	return s.Network != nil && s.Network.Carrying() && !s.Network.Faults().Blackhole
+}
+
+func (s *settling) busy() bool {
+	server, _ := s.host.running()
+	return s.tui != nil && proc.Busy(s.tui.session.Pid()) || server != nil && proc.Busy(server.Pid())
+}
+
+func (r *Run) waitsForScenario(calm Calm) bool {
+	return calm != Idle && len(r.Model.Held())+len(r.Tools.Open()) > 0 ||
+		calm >= Stalled && len(r.Model.Waiting()) > 0 ||
+		calm == Stalled && r.Model.Pausing()
+}
+
+func (s *settling) checkCalm(ctx context.Context) error {
+	if s.calm == Still || s.waitsForScenario(s.calm) {
+		return nil
+	}
+	working := NotYetf("OpenCode has not finished its turn.")
+	if len(s.Model.Waiting())+len(s.Model.Held()) > 0 {
+		return working
+	}
+	_, client := s.host.running()
+	if client == nil {
+		return nil
+	}
+	activity, err := client.Activity(ctx)
+	if err == nil && activity == opencode.Working {
+		return working
+	}
+	return err
+}

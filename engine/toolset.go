@@ -1,0 +1,142 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"encoding/base64"
+	"errors"
+	"fmt"
+	"maps"
+	"mime"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"drive/engine/opencode"
+	"drive/engine/tools"
+	"drive/scenario"
+)
+
+// The kinds of name that more than one family of steps declares or wants.
+const (
+	// CallName is a controlled tool, or the id of a call.
+	CallName = "controlled tool or call id"
+	// TUIName is a TUI. FirstTUI is the one that opens by itself.
+	TUIName  = "TUI"
+	FirstTUI = "main"
+)
+
+var builtins = opencode.AllBuiltins()
+
+func isBuiltin(name string) bool { return slices.Contains(builtins, name) }
+
+// ToolName is the one name under which drive knows a tool: "bash" is "shell".
+func ToolName(name string) string {
+	if name == "bash" {
+		return "shell"
+	}
+	return name
+}
+
+var validToolName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9_-]{0,63}$`)
+
+func (s *Survey) checkHeader() {
+	header := s.plan.Header
+	if header.Launch != "manual" {
+		s.Declare(TUIName, FirstTUI)
+	}
+	s.Tools(header.Tools, true)
+	known := append(slices.Clone(builtins), "*", "external_directory")
+	for _, tool := range header.Tools {
+		known = append(known, tool.Name)
+	}
+	for name := range header.Permissions {
+		if !slices.Contains(known, ToolName(name)) {
+			s.refuseAt(s.plan.KeyPos("permissions", name), "there is no tool called %q.%s", name,
+				cmp.Or(scenario.Suggest(name, known), " The tools are: "+strings.Join(builtins, ", ")+`, and those under "tools".`))
+		}
+	}
+}
+
+// Tools checks and declares a list of controlled tools.
+func (s *Survey) Tools(list []scenario.Tool, mayBeBuiltin bool) {
+	seen := map[string]bool{}
+	for _, tool := range list {
+		name := ToolName(tool.Name)
+		described := tool.Description != "" || tool.InputSchema != nil || tool.OutputSchema != nil
+		switch {
+		case seen[name]:
+			s.refuseAt(tool.Pos, "the tool %q is listed twice. Remove one.", name)
+		case isBuiltin(name) && !mayBeBuiltin:
+			s.refuseAt(tool.Pos, `%q is a built-in tool, and only added tools can be attached. List it under "tools" at the top of the file.`, name)
+		case isBuiltin(name) && described:
+			s.refuseAt(tool.Pos, "%q is a built-in tool, which keeps its own description and schemas. Remove them, or choose another name.", name)
+		case !validToolName.MatchString(name):
+			s.refuseAt(tool.Pos, "%q cannot be a tool's name. Start with a letter, and use only letters, digits, _ and -.", name)
+		case !isBuiltin(name) && !described && tool.Result == nil:
+			s.refuseAt(tool.Pos, "there is no built-in tool called %q.%s To add a new tool, describe it: {name: %s, description: What it does}", name, scenario.Suggest(name, builtins), name)
+		}
+		seen[name] = true
+		s.Declare(CallName, name)
+	}
+}
+
+// permissions puts "*" first, so that the rule for one tool wins over it.
+func permissions(header scenario.Header) []opencode.Permission {
+	var rules []opencode.Permission
+	for _, name := range slices.Sorted(maps.Keys(header.Permissions)) {
+		rules = append(rules, opencode.Permission{Tool: ToolName(name), Effect: header.Permissions[name]})
+	}
+	return rules
+}
+
+// Toolset is a scenario's tools as the bridge takes them.
+func Toolset(list []scenario.Tool) ([]tools.Tool, error) {
+	set := make([]tools.Tool, len(list))
+	for i, tool := range list {
+		name := ToolName(tool.Name)
+		set[i] = tools.Tool{Name: name, Builtin: isBuiltin(name), Description: cmp.Or(tool.Description, name), InputSchema: tool.InputSchema, OutputSchema: tool.OutputSchema}
+		if tool.Result == nil {
+			continue
+		}
+		update, err := Success(set[i], *tool.Result)
+		if err != nil {
+			return nil, tool.Pos.Problemf("%v", err)
+		}
+		set[i].Answer = func(context.Context, *tools.Call) tools.Update { return update }
+	}
+	return set, nil
+}
+
+// Success is the update that ends a call of the tool with that result.
+func Success(tool tools.Tool, result scenario.ToolResult) (tools.Update, error) {
+	update := tools.Update{Status: tools.Succeeded, Output: result.Output, Structured: result.Structured}
+	switch {
+	case result.Exit != nil && tool.Name != "shell":
+		return update, fmt.Errorf(`only a shell command has an exit code, and this is %s. To make it go wrong, use "fail".`, tool.Name)
+	case tool.Name == "shell" && (result.Structured != nil || result.Content != nil):
+		return update, errors.New(`a shell command gives only "output" and "exit". Remove "structured" and "content".`)
+	case tool.OutputSchema != nil && result.Structured == nil:
+		return update, fmt.Errorf(`%s has an outputSchema, so its result needs "structured".`, tool.Name)
+	case result.Exit != nil:
+		update.Exit = *result.Exit
+	}
+	for _, content := range result.Content {
+		if content.File == "" {
+			update.Content = append(update.Content, tools.Content{Type: "text", Text: content.Text})
+			continue
+		}
+		path := string(content.File)
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return update, err
+		}
+		kind, _, _ := strings.Cut(cmp.Or(content.Mime, mime.TypeByExtension(filepath.Ext(path)), "application/octet-stream"), ";")
+		update.Content = append(update.Content, tools.Content{
+			Type: "file", Mime: kind, Name: filepath.Base(path), URI: "data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(data),
+		})
+	}
+	return update, nil
+}
