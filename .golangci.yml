@@ -4,6 +4,10 @@ linters:
   enable: [bodyclose, copyloopvar, errorlint, gocritic, misspell, modernize, nilerr, revive, unconvert, unparam]
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # Errors here are whole sentences, shown as they are to people who do not program.
+      - linters: [staticcheck, revive]
+        text: "ST1005|error-strings"
 formatters:
   enable: [gofmt]
 issues:

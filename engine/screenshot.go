@@ -120,7 +120,12 @@ func userMasks(patterns []*regexp.Regexp) []compare.Mask {
 
 // mask hides what differs from run to run, what the scenario masks, and more.
 func (r *Run) mask(screen *terminal.Screen, more []compare.Mask) *terminal.Screen {
-	screen = r.Public(find.Overwrite(screen, r.host.box.Root, sandbox.StandIn))
+	if spellings := r.host.box.Spellings(); find.Text(screen, spellings[len(spellings)-1]) != nil {
+		for _, root := range spellings {
+			screen = find.Overwrite(screen, root, sandbox.StandIn)
+		}
+	}
+	screen = r.Public(screen)
 	if r.look != nil {
 		screen = r.look.Mask(screen)
 	}

@@ -205,6 +205,9 @@ func (r *Run) checkLoaded(ctx context.Context) error {
 	if len(problems) == 0 {
 		return nil
 	}
+	for i, problem := range problems {
+		problems[i] = strings.NewReplacer("file://", "", r.host.box.Project+"/", "", r.host.box.Home, "~").Replace(problem)
+	}
 	slices.Sort(problems)
 	return r.Plan.KeyPos(r.blame(problems[0])...).Problemf("OpenCode could not load %s", strings.Join(slices.Compact(problems), "\nNor could it load "))
 }
@@ -213,7 +216,7 @@ func (r *Run) checkLoaded(ctx context.Context) error {
 func (r *Run) blame(problem string) []string {
 	for key, files := range map[string]map[scenario.LocalPath]scenario.File{"project": r.Header.Project.Files, "home": r.Header.Home.Files} {
 		for name := range files {
-			if strings.Contains(problem, "/"+string(name)) {
+			if strings.Contains(problem, string(name)) {
 				return []string{key, "files", string(name)}
 			}
 		}

@@ -148,8 +148,9 @@ func (a apiV2) LoadProblems(ctx context.Context, log fmt.Stringer) ([]string, er
 	plugins, err := a.plugins(ctx)
 	problems := LoggedProblems(log)
 	for _, plugin := range plugins {
-		if plugin.State.Status == "failed" {
-			problems = append(problems, fmt.Sprintf("the plugin %s: %s", cmp.Or(plugin.Source.Path, plugin.Source.Target, plugin.ID), plugin.State.Error))
+		// The log has the better reason, but it may lag behind.
+		if plugin.State.Status == "failed" && len(problems) == 0 {
+			problems = append(problems, fmt.Sprintf("the plugin %s: %s", cmp.Or(plugin.Source.Path, plugin.Source.Target, plugin.ID), firstLine(plugin.State.Error)))
 		}
 	}
 	return problems, err

@@ -16,11 +16,11 @@ import (
 
 // StandIn takes the place of a sandbox's root in goldens. Every root has its
 // length, so a path wraps at the same place on every machine.
-const StandIn = "/tmp/drive-sandbox-folder-for-tests"
+const StandIn = "/tmp/drive-000000000000000000000000"
 
 const (
-	namePrefix = "drive-"
-	minRandom  = 8
+	namePrefix   = "drive-"
+	randomLength = 8
 	// lockName proves that drive made a folder, and is locked while it is in use.
 	lockName = ".drive-sandbox"
 )
@@ -42,7 +42,8 @@ func New() (*Sandbox, error) {
 	if err != nil {
 		return nil, err
 	}
-	root := filepath.Join(parent, namePrefix+strings.ToLower(rand.Text()))[:len(StandIn)]
+	root := filepath.Join(parent, namePrefix+strings.ToLower(rand.Text()[:randomLength]))
+	root += strings.Repeat("0", len(StandIn)-len(root))
 	if err := os.Mkdir(root, 0o700); err != nil {
 		return nil, err
 	}
@@ -80,10 +81,20 @@ func (s *Sandbox) temp() string { return filepath.Join(s.Root, "tmp") }
 // parentFolder is $TMPDIR, or /tmp if that leaves no room for a root of the fixed length.
 func parentFolder() (string, error) {
 	parent, err := filepath.EvalSymlinks(os.TempDir())
-	if err != nil || !filepath.IsAbs(parent) || len(parent)+1+len(namePrefix)+minRandom > len(StandIn) {
+	if err != nil || !filepath.IsAbs(parent) || len(parent)+1+len(namePrefix)+randomLength > len(StandIn) {
 		return filepath.EvalSymlinks("/tmp")
 	}
 	return parent, nil
+}
+
+// Spellings are the ways in which a screen may show what is random in the
+// root: whole, or cut short. The longest comes first.
+func (s *Sandbox) Spellings() []string {
+	spellings, start := []string{s.Root}, len(filepath.Join(filepath.Dir(s.Root), namePrefix))
+	for end := start + randomLength; end > start; end-- {
+		spellings = append(spellings, s.Root[:end])
+	}
+	return spellings
 }
 
 // Reset empties the sandbox for another scenario, and ends its processes but for spare.

@@ -12,7 +12,6 @@ const SHOWN_OUTPUT = 1 << 20
 
 /**
  * Stands in for the shell: prints what comes down a pipe, then exits as told.
- * The pipe is opened for writing too, so that neither end waits for the other.
  */
 const STAND_IN = `#!/bin/sh
 cat "$DRIVE_CALL/output"
@@ -70,7 +69,7 @@ class ShellControl {
       }
       let result
       try {
-        result = await builtin({ ...input, timeout }, Object.create(context, { progress: { value: progress } }))
+        result = await builtin({ ...input, timeout }, { ...context, progress })
       } finally {
         if (result?.output.status !== "running") ended.abort()
         else this.background.set(outcome.shellID, ended)

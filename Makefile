@@ -1,0 +1,51 @@
+# Everything that the build installs goes into .tools, which git ignores.
+OPENCODE2_VERSION := 2.2.5
+OPENCODE1_VERSION := 1.19.5
+LINT_VERSION      := v2.15.0
+
+TOOLS     := .tools
+OPENCODE2 := $(TOOLS)/opencode-$(OPENCODE2_VERSION)/node_modules/.bin/opencode
+OPENCODE1 := $(TOOLS)/opencode-$(OPENCODE1_VERSION)/node_modules/.bin/opencode
+LINT      := $(TOOLS)/lint-$(LINT_VERSION)/golangci-lint
+
+VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+BUILD   := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.release=$(VERSION)'
+NPM     := npm install --no-audit --no-fund --no-update-notifier --loglevel=error --prefix
+
+export DRIVE_OPENCODE  ?= $(CURDIR)/$(OPENCODE2)
+export DRIVE_OPENCODE1 ?= $(CURDIR)/$(OPENCODE1)
+
+.PHONY: build demo test lint generate goldens
+
+build:
+	$(BUILD) -o bin/drive ./cmd/drive
+
+demo: build $(OPENCODE2)
+	bin/drive test scenarios/*.yaml
+
+# One package at a time: most of the work is OpenCode's, and it needs the cores.
+test: $(OPENCODE2) $(OPENCODE1)
+	go test -p 1 -timeout 30m ./...
+
+lint: $(LINT)
+	go vet ./...
+	$(LINT) run
+
+# Rewrites what comes from the step table.
+generate:
+	go run ./cmd/drive schema > schemas/scenario.schema.json.new
+	mv schemas/scenario.schema.json.new schemas/scenario.schema.json
+	go run ./cmd/drive steps -markdown > docs/reference.md
+
+goldens: build $(OPENCODE2) $(OPENCODE1)
+	bin/drive test -update scenarios
+	bin/drive test -update -tags v1 -opencode "$(DRIVE_OPENCODE1)" scenarios
+
+$(OPENCODE2):
+	$(NPM) $(TOOLS)/opencode-$(OPENCODE2_VERSION) @opencode/cli@$(OPENCODE2_VERSION)
+
+$(OPENCODE1):
+	$(NPM) $(TOOLS)/opencode-$(OPENCODE1_VERSION) opencode-ai@$(OPENCODE1_VERSION)
+
+$(LINT):
+	GOBIN="$(CURDIR)/$(dir $(LINT))" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/urfave/cli/v3"
+
+	"drive/engine/compare"
+	"drive/schemas"
+)
+
+//go:embed starter.yaml
+var starter string
+
+// schemaFile lies beside a scenario, so that an editor finds it offline and on any machine.
+const schemaFile = ".drive.schema.json"
+
+func newCommand() *cli.Command {
+	return &cli.Command{
+		Name:      "new",
+		Usage:     "writes a scenario to start from",
+		ArgsUsage: "FILE",
+		Action: func(_ context.Context, command *cli.Command) error {
+			if command.NArg() != 1 {
+				return errors.New(`name the file to write, as in "drive new scenarios/hello.yaml".`)
+			}
+			path := command.Args().First()
+			if extension := filepath.Ext(path); extension != ".yaml" && extension != ".yml" {
+				path += ".yaml"
+			}
+			if err := createScenario(path, starter); err != nil {
+				return err
+			}
+			fmt.Printf("Wrote %s. Next:\n  drive test -update %[2]s   plays it and makes its golden\n  drive test %[2]s           plays it and compares\n", path, shellescape.Quote(path))
+			return nil
+		},
+	}
+}
+
+// createScenario writes a new file whose first line leads an editor to the schema. It never overwrites.
+func createScenario(path, text string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	if errors.Is(err, fs.ErrExist) {
+		return fmt.Errorf("%s already exists, and drive never overwrites a scenario. Choose another name.", path)
+	} else if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(file, "# yaml-language-server: $schema=./%s\n%s", schemaFile, text)
+	_, schemaErr := compare.Write(filepath.Join(filepath.Dir(path), schemaFile), []byte(schemas.Scenario))
+	return errors.Join(err, file.Close(), schemaErr)
+}

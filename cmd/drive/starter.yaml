@@ -1,0 +1,17 @@
+name: Answers a question about a file
+
+# The folder that OpenCode works in.
+project:
+  files:
+    notes.txt: Buy milk.
+
+# "drive steps" lists every step, and "drive steps waitFor" explains one.
+steps:
+  # What the model will say when it is asked.
+  - queue: Your notes say to buy milk.
+  # What the user types.
+  - submit: What is in my notes?
+  # What must then show.
+  - waitFor: Your notes say to buy milk.
+  # The whole screen, compared with its golden.
+  - screenshot: answer

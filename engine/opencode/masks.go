@@ -1,0 +1,81 @@
+package opencode
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"drive/engine/compare"
+	"drive/engine/terminal"
+)
+
+// duration is how OpenCode writes the time that something took.
+const duration = `(?:\d+m \d+s|\d+(?:\.\d)?m?s)`
+
+var (
+	randomID     = regexp.MustCompile(`\b(?:ses|msg|prt|per|que|sh|tool|evt|job)_(?P<mask>[0-9a-f]{12}[0-9A-Za-z]{14})\b`)
+	loopbackPort = regexp.MustCompile(`\b127\.0\.0\.1:(?P<mask>\d{5})\b`)
+	projectID    = regexp.MustCompile(`(<home>/\.local/share/opencode/\w+/)[0-9a-f]{40}\b`)
+)
+
+// builtinMasks hide what OpenCode varies by itself. Each is tied to the words
+// around it, so that the same text in a reply is still compared.
+func builtinMasks(version string, models []string) []compare.Mask {
+	names := make([]string, len(models))
+	for i, name := range models {
+		names[i] = regexp.QuoteMeta(name)
+	}
+	mask := func(label, pattern string) compare.Mask {
+		return compare.Mask{Label: label, Pattern: regexp.MustCompile(pattern)}
+	}
+	return []compare.Mask{
+		mask("<suggestion>", `┃ +(?:Ask anything|Run a command)(?:…|\.\.\.) (?P<mask>"(?:Fix|What|ls|git|pwd)(?: ?[^ ])*)`),
+		mask("<time>", ` · (?:`+strings.Join(names, "|")+`) · (?P<mask>`+duration+`)`),
+		mask("<time>", `^ +↳ .*?(?P<mask>`+duration+`)(?:  |$)`),
+		// A thought that took no measurable time shows none, so the time is left out of all.
+		mask(" ", `^[ ┃]+(?:[+-] )?Thought(?:(?:: | · )(?: ?[^ ])+?)??(?P<mask>(?: ·|:) `+duration+`)(?:  |$)`),
+		mask("Retrying in <time>", `⚠ (?P<mask>Retrying in \d+s|Retry due) · attempt`),
+		mask("retrying", `\[(?P<mask>retrying(?: in `+duration+`)?) attempt #`),
+		mask("<version>", `• OpenCode (?P<mask>`+regexp.QuoteMeta(version)+`)`),
+		{Label: "<version>", Pattern: regexp.MustCompile(`   (?P<mask>` + regexp.QuoteMeta(version) + `)$`), Align: compare.Right},
+		{Label: "<id>", Pattern: randomID},
+	}
+}
+
+// Mask hides what OpenCode varies by itself on a screen.
+func (l *Look) Mask(s *terminal.Screen) *terminal.Screen {
+	return compare.Masked(stopSpinners(s), l.masks)
+}
+
+const spinnerFrames = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
+
+// stopSpinners shows the spinner of each working tab, which turns even without animations, in its first frame.
+func stopSpinners(s *terminal.Screen) *terminal.Screen {
+	const tabGutter = 3
+	stopped := *s
+	stopped.Rows = slices.Clone(s.Rows)
+	for y, row := range s.Rows {
+		for x, cell := range row {
+			if y > 0 && x >= tabGutter {
+				break
+			}
+			if len(cell.Text) > 1 && strings.Contains(spinnerFrames, cell.Text) {
+				stopped.Rows[y] = slices.Clone(stopped.Rows[y])
+				stopped.Rows[y][x].Text = "⠋"
+			}
+		}
+	}
+	return &stopped
+}
+
+// Scrub hides OpenCode's random ids and ports in text whose home folder already reads "<home>".
+func Scrub(text string) string {
+	text = randomID.ReplaceAllStringFunc(text, func(id string) string { return id[:strings.IndexByte(id, '_')] + "_<id>" })
+	text = loopbackPort.ReplaceAllLiteralString(text, "127.0.0.1:<port>")
+	return projectID.ReplaceAllString(text, "${1}<id>")
+}
+
+var housekeeping = regexp.MustCompile(`^\.opencode/(\.gitignore|package(-lock)?\.json|bun\.lock|node_modules/.*)$`)
+
+// Housekeeping reports whether OpenCode writes this file in a project for its own use.
+func Housekeeping(path string) bool { return housekeeping.MatchString(path) }
