@@ -52,6 +52,7 @@ func app() *cli.Command {
 			testCommand(),
 			checkCommand(),
 			runCommand(),
+			reportCommand(),
 			newCommand(),
 			stepsCommand(),
 			schemaCommand(),

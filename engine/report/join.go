@@ -84,8 +84,8 @@ func (j *Joined) Failed() bool {
 type shardSet struct {
 	paths map[int]string
 	total int
-	// first is the file that told the total.
-	first string
+	// first is the file that told the total, and whole is one that is no shard.
+	first, whole string
 }
 
 // add takes a list such as "1/4,3/4", which an incomplete join writes.
@@ -108,6 +108,12 @@ func (s *shardSet) add(path, list string) error {
 			return fmt.Errorf("shard %s is given twice, as %s and as %s. Leave one out", shard, other, path)
 		}
 		s.paths[index] = path
+	}
+	if list == "" {
+		s.whole = path
+	}
+	if s.whole != "" && s.first != "" {
+		return fmt.Errorf("%s holds a whole run and %s holds a shard, so scenarios could count twice. Give only the shards", s.whole, s.first)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"drive/engine/events"
@@ -78,14 +79,16 @@ func remark(r events.Result) string {
 	return words
 }
 
-// notes lists what a run did to goldens and what it left behind. Clues are only
-// of use to someone who looks for a cause.
+// notes lists what a run did to goldens, and what it left behind that no failure
+// names. Logs, hosts and pictures that matched are clues, for one who seeks a cause.
 func notes(r events.Result, clues bool) []string {
 	var lines []string
+	newPictures, named := false, failureText(r)
 	for _, event := range r.Events {
 		if event.Golden == nil {
 			continue
 		}
+		newPictures = newPictures || slices.Contains([]events.GoldenStatus{events.Created, events.Updated, events.Saved}, event.Golden.Status)
 		switch golden := event.Golden; golden.Status {
 		case events.Created, events.Updated, events.Removed:
 			lines = append(lines, fmt.Sprintf("golden %s: %s", golden.Status, golden.Path))
@@ -94,7 +97,8 @@ func notes(r events.Result, clues bool) []string {
 		}
 	}
 	for _, artifact := range r.Artifacts {
-		if clues || artifact.Kind != events.LogFile {
+		isClue := artifact.Kind == events.LogFile || artifact.Kind == events.Screenshot && !newPictures
+		if (clues || !isClue) && !strings.Contains(named, artifact.Path) {
 			lines = append(lines, fmt.Sprintf("%s: %s", artifact.Kind, artifact.Path))
 		}
 	}
