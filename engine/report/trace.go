@@ -39,17 +39,17 @@ func traceLine(event events.Event) string {
 }
 
 func replyLine(reply *events.Reply) string {
-	line := fmt.Sprintf("reply %d (%s):", reply.Request, oneLine(reply.End))
+	parts := []string{fmt.Sprintf("reply %d (%s):", reply.Request, oneLine(reply.End))}
 	if reply.Reasoning != "" {
-		line += " [reasoning: " + excerpt(reply.Reasoning) + "]"
+		parts = append(parts, "[reasoning: "+excerpt(reply.Reasoning)+"]")
 	}
 	if reply.Text != "" {
-		line += " " + excerpt(reply.Text)
+		parts = append(parts, excerpt(reply.Text))
 	}
 	for _, call := range reply.ToolCalls {
-		line += fmt.Sprintf(" [%s %s]", oneLine(call.Tool), excerpt(call.Input))
+		parts = append(parts, fmt.Sprintf("[%s %s]", oneLine(call.Tool), excerpt(call.Input)))
 	}
-	return strings.TrimSuffix(line, ":")
+	return strings.TrimSuffix(strings.Join(parts, " "), ":")
 }
 
 // excerpt is the start of a text, on one line.

@@ -65,6 +65,8 @@ const BOLD = 1, DIM = 2, ITALIC = 4, UNDERLINE = 8, STRIKE = 128;
 const HIGHLIGHT = "#ff2060";
 // Browsers draw nothing on a canvas that is much larger.
 const MAX_CANVAS_SIDE = 4096;
+// A browser loses thin lines when it shows a canvas at under half its size, so none is kept wider than these.
+const SMALL_WIDTH = 700, LARGE_WIDTH = 2000;
 const font = getComputedStyle(document.documentElement).getPropertyValue("--mono");
 
 const shapeColumns = new Map([...run.shapes.characters].map((character, column) => [character, column]));
@@ -171,6 +173,19 @@ function markDifferences(pen, actual, expected) {
 }
 
 /**
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} maxWidth
+ */
+function shrunk(canvas, maxWidth) {
+  if (canvas.width <= maxWidth) return canvas;
+  const smaller = Object.assign(make("canvas", ""), { width: maxWidth, height: Math.ceil((canvas.height * maxWidth) / canvas.width) });
+  const pen = penOf(smaller);
+  pen.imageSmoothingQuality = "high";
+  pen.drawImage(canvas, 0, 0, smaller.width, smaller.height);
+  return smaller;
+}
+
+/**
  * Invisible text over the drawing, to select, find and read aloud.
  * @param {Picture} picture
  */
@@ -215,8 +230,9 @@ function screenView(picture, { against, small } = {}) {
   if (problem) return make("p", "notice", `This screen cannot be shown: ${problem}.`);
   const cols = Math.max(picture.cols, against?.cols ?? 0), rows = Math.max(picture.rows.length, against?.rows.length ?? 0);
   const width = cols * cellWidth, height = rows * cellHeight;
-  // At a whole scale, cells meet exactly; the browser then shrinks the drawing as one.
-  const scale = Math.min(small && devicePixelRatio < 1.5 ? 1 : 2, Math.floor(MAX_CANVAS_SIDE / Math.max(width, height)) || MAX_CANVAS_SIDE / Math.max(width, height));
+  // At a whole scale cells meet exactly, and the drawing then shrinks as one.
+  const room = MAX_CANVAS_SIDE / Math.max(width, height);
+  const scale = Math.min(small && devicePixelRatio < 1.5 ? 1 : 2, Math.floor(room) || room);
   const canvas = Object.assign(make("canvas", ""), { width: width * scale, height: height * scale });
   const pen = penOf(canvas);
   pen.scale(scale, scale);
@@ -225,7 +241,7 @@ function screenView(picture, { against, small } = {}) {
   drawCells(pen, cellsOf(picture));
   if (against) markDifferences(pen, picture, against);
   const frame = screenFrame(cols, rows);
-  frame.append(canvas);
+  frame.append(shrunk(canvas, (small ? SMALL_WIDTH : LARGE_WIDTH) * devicePixelRatio));
   if (!small) frame.append(textLayer(picture));
   return frame;
 }
