@@ -65,6 +65,9 @@ func (s *Survey) walk(steps []scenario.Step, around Trait) {
 	}
 }
 
+// Written reports whether the step has the option, which its value cannot tell if that is null.
+func (s *Survey) Written(option string) bool { return s.step.Has(option) }
+
 // Refuse reports a mistake in the step.
 func (s *Survey) Refuse(format string, args ...any) { s.refuseAt(s.step.Pos, format, args...) }
 

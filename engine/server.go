@@ -2,63 +2,12 @@ package engine
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"maps"
 	"slices"
-	"strings"
-	"sync"
 
 	"drive/engine/opencode"
-	"drive/engine/sandbox"
-	"drive/scenario"
 )
-
-// host is a sandbox and the server in it, which may outlast one run.
-type host struct {
-	box      *sandbox.Sandbox
-	password string
-
-	mu sync.Mutex
-	// server is nil while none is meant to be running.
-	server *opencode.Server
-	client *opencode.Client
-	// logs are those of every server that this run has used.
-	logs []*opencode.Server
-}
-
-func newHost() (*host, error) {
-	box, err := sandbox.New()
-	if err != nil {
-		return nil, err
-	}
-	return &host{box: box, password: rand.Text()}, nil
-}
-
-func (h *host) running() (*opencode.Server, *opencode.Client) {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	return h.server, h.client
-}
-
-// disown makes the server's end an expected one, and returns it or nil.
-func (h *host) disown() *opencode.Server {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	server := h.server
-	h.server, h.client = nil, nil
-	return server
-}
-
-func (h *host) log() string {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	var log strings.Builder
-	for _, server := range h.logs {
-		log.WriteString(server.Log.String())
-	}
-	return log.String()
-}
 
 // env is the environment of everything that the run starts.
 func (r *Run) env() []string {
@@ -188,44 +137,4 @@ func (b *Branch) StopServer(ctx context.Context, kill bool) error {
 	}
 	b.Tools.CancelOpen()
 	return b.awaitDisconnection(ctx)
-}
-
-// checkLoaded fails if OpenCode could not load a plugin, a theme or its settings.
-func (r *Run) checkLoaded(ctx context.Context) error {
-	var problems []string
-	if server, client := r.host.running(); server != nil {
-		var err error
-		if problems, err = client.LoadProblems(ctx, server.Log); err != nil {
-			return err
-		}
-	}
-	for _, tui := range r.allTUIs() {
-		problems = append(problems, tui.loadProblems()...)
-	}
-	if len(problems) == 0 {
-		return nil
-	}
-	for i, problem := range problems {
-		problems[i] = strings.NewReplacer("file://", "", r.host.box.Project+"/", "", r.host.box.Home, "~").Replace(problem)
-	}
-	slices.Sort(problems)
-	return r.Plan.KeyPos(r.blame(problems[0])...).Problemf("OpenCode could not load %s", strings.Join(slices.Compact(problems), "\nNor could it load "))
-}
-
-// blame is the key of the header that most likely brought what a load problem names.
-func (r *Run) blame(problem string) []string {
-	for key, files := range map[string]map[scenario.LocalPath]scenario.File{"project": r.Header.Project.Files, "home": r.Header.Home.Files} {
-		for name := range files {
-			if strings.Contains(problem, string(name)) {
-				return []string{key, "files", string(name)}
-			}
-		}
-	}
-	switch {
-	case strings.HasPrefix(problem, "the theme") && r.Header.TUIConfig != nil:
-		return []string{"tuiConfig"}
-	case r.Header.Config != nil:
-		return []string{"config"}
-	}
-	return []string{"project"}
 }

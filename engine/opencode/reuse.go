@@ -1,0 +1,77 @@
+package opencode
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"net/url"
+	"slices"
+)
+
+// ProjectSettings are the names in a project through which it can load code into a server.
+var ProjectSettings = []string{".opencode", "opencode.json", "opencode.jsonc"}
+
+// LoadsCode reports whether settings make a server load or start something that it might keep.
+func LoadsCode(config map[string]any) bool {
+	return slices.ContainsFunc([]string{"plugins", "plugin", "mcp", "lsp", "providers", "provider", "websearch"}, func(key string) bool { return config[key] != nil })
+}
+
+// lastingTools can leave something in a server that no request takes out again:
+// the choice of a search provider, and whatever code that was run has stored.
+var lastingTools = []string{"websearch", "execute"}
+
+var errMarked = errors.New("the server holds something that cannot be taken out")
+
+// Forget takes all trace of the project out of an OpenCode 2 server. If it fails, the server must not be used again.
+func (c *Client) Forget(ctx context.Context) error {
+	a := apiV2{c}
+	conversations, err := c.Conversations(ctx)
+	if err != nil {
+		return err
+	}
+	if err := a.checkUnmarked(ctx, conversations); err != nil {
+		return err
+	}
+	var saved envelope[[]struct{ ID string }]
+	var locations []struct{ Directory string }
+	if err := errors.Join(c.get(ctx, "/api/permission/saved", &saved), c.get(ctx, "/api/debug/location", &locations)); err != nil {
+		return err
+	}
+	var paths []string
+	for _, permission := range saved.Data {
+		paths = append(paths, "/api/permission/saved/"+url.PathEscape(permission.ID))
+	}
+	for _, conversation := range conversations {
+		if conversation.Parent == "" {
+			paths = append(paths, "/api/session/"+url.PathEscape(conversation.ID))
+		}
+	}
+	for _, location := range locations {
+		paths = append(paths, "/api/debug/location?"+url.Values{"location[directory]": {location.Directory}}.Encode())
+	}
+	for _, path := range paths {
+		if err := c.call(ctx, http.MethodDelete, path, nil, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a apiV2) checkUnmarked(ctx context.Context, conversations []Conversation) error {
+	for _, conversation := range conversations {
+		for _, message := range conversation.Messages {
+			if slices.ContainsFunc(message.ToolCalls, func(call ToolCall) bool { return slices.Contains(lastingTools, call.Tool) }) {
+				return errMarked
+			}
+		}
+	}
+	var credentials envelope[[]any]
+	plugins, err := a.plugins(ctx)
+	if err = errors.Join(err, a.get(ctx, "/api/credential", &credentials)); err != nil {
+		return err
+	}
+	if len(credentials.Data) > 0 || slices.ContainsFunc(plugins, func(p pluginV2) bool { return p.Source.Type != "builtin" && p.ID != "drive" }) {
+		return errMarked
+	}
+	return nil
+}

@@ -1,0 +1,13 @@
+name: Sends the project's instructions
+description: AGENTS.md reaches the system prompt, and a denied tool is not offered.
+tags: [v1]
+project:
+  files:
+    AGENTS.md: Always answer in French.
+permissions: {webfetch: deny}
+steps:
+  - queue: Bonjour !
+  - submit: Hello
+  - expectRequest: {system: Always answer in French., noTools: [webfetch]}
+  - waitFor: Bonjour !
+  - report
