@@ -67,6 +67,9 @@ func (b *binder) fit(written *node, s *shape, rules *option, name string, key Po
 	case n.unknown() || n.kind == emptyNode:
 	case s.isText() && n.expanded && n.holds(lateNode):
 		v.node = &node{kind: lateNode, pos: n.pos}
+	case rules.prose && n.kind == listNode && n.flow && !n.expanded && len(n.items) == 1 && n.items[0].kind == plainNode:
+		b.addf(n.pos, "YAML reads [ ] as a list, so the brackets would be lost. Remove them or, if they are part of the text, put it in quotes:%s", quotedLine(n.pos))
+		v.node = &node{kind: brokenNode, pos: n.pos}
 	case s.kind == listShape:
 		items := n.items
 		if n.kind != listNode {

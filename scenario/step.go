@@ -74,6 +74,11 @@ func (b *binder) fitStep(s Step) (options, timeout *value) {
 	n := b.expand(s.value)
 	if n.kind == emptyNode {
 		n = &node{kind: mapNode, pos: s.Pos}
+		// Where the text is required, the schema misses it.
+		if _, _, after := s.Pos.split(); s.shape.takesText() && !s.shape.short.required && strings.HasPrefix(after, ":") && commentHint(s.Pos) != "" {
+			b.addf(s.Pos, "%q has a colon but no value.%s", s.Verb, commentHint(s.Pos))
+			n.kind = brokenNode
+		}
 	}
 	n, limit := n.without("timeout")
 	if limit != nil && s.timeout != nil {

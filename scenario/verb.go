@@ -19,6 +19,7 @@ import (
 //	required   it must be given
 //	nonempty   neither it nor its items may be empty
 //	defines    its text becomes a ${{ name }} for later steps
+//	prose      a list that is mostly one text, so [word] is refused as ambiguous
 //	locals     its keys are names inside the step's Included file
 //
 // On a []Step, binds:"item,index" lists names that exist inside those steps;

@@ -20,7 +20,7 @@ type apiOptions struct {
 	Body     any    `opt:"body" doc:"What to send, as JSON."`
 	Status   int    `opt:"status" min:"100" max:"599" doc:"The status that it must answer with. The default is any from 200 to 299."`
 	Select   string `opt:"select,nonempty" doc:"The part of the answer that the other options are about, such as data.0.title."`
-	Contains any    `opt:"contains" doc:"Text that it must contain, or a value: a map's keys and a list's items must be in it."`
+	Contains any    `opt:"contains" doc:"Text that it must contain, or a value: a map's keys, and a list's items in their order, must be in it."`
 	Count    *count `opt:"count" doc:"How many items it must have."`
 	As       string `opt:"as,defines" doc:"A name for it, for ${{ name }}."`
 }
@@ -29,10 +29,16 @@ func (o apiOptions) Validate() error {
 	if !strings.HasPrefix(o.Path, "/") {
 		return scenario.At("path", errors.New("a path starts with a slash, as in /api/session. drive adds the server's address"))
 	}
-	if o.Contains == "" {
-		return scenario.At("contains", errors.New("every answer contains the empty text. Give some words"))
+	if isEmpty(o.Contains) {
+		return scenario.At("contains", errors.New(`every answer contains this, so it checks nothing. Give some words or, for an empty list, use "count: 0"`))
 	}
 	return nil
+}
+
+func (o apiOptions) Plan(s *engine.Survey) {
+	if o.Contains == nil && s.Written("contains") {
+		s.Refuse(`"contains: null" checks nothing. Select the map around the value, and name its key, as in "contains: {parent: null}".`)
+	}
 }
 
 var api = engine.Define(engine.Spec{

@@ -34,7 +34,7 @@ func (o screenshotOptions) Plan(s *engine.Survey) { s.Golden("screenshot", strin
 
 var screenshot = engine.Define(engine.Spec{
 	Name:    "screenshot",
-	Summary: "Waits until OpenCode is idle (only for a still screen while a hold or a call is open), then compares the screen with its golden.",
+	Summary: "Compares the screen with its golden. It first waits until OpenCode is idle or, while a hold or a call is open, until the screen is still.",
 	Example: "screenshot: answered",
 	Traits:  engine.UsesScreen | engine.Golden,
 }, func(ctx context.Context, b *engine.Branch, o screenshotOptions) error {
@@ -53,7 +53,7 @@ func (o reportOptions) Plan(s *engine.Survey) { s.Golden("report", string(o.Name
 
 var report = engine.Define(engine.Spec{
 	Name:    "report",
-	Summary: "Waits until OpenCode is idle, then compares the conversation, the tool calls and the changed files with their golden.",
+	Summary: "Compares the conversation, tool calls and changed files with their golden. It first waits until OpenCode is idle.",
 	Example: "report",
 	Traits:  engine.Golden | engine.ReadsChanges,
 }, func(ctx context.Context, b *engine.Branch, o reportOptions) error {

@@ -3,6 +3,7 @@ package steps
 import (
 	"encoding/json"
 	"fmt"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,9 +21,20 @@ func asText(value any) string {
 	return strings.TrimSuffix(text.String(), "\n")
 }
 
+// isEmpty reports whether a JSON value is a text, list or map with nothing in it.
+func isEmpty(value any) bool {
+	switch value := value.(type) {
+	case []any:
+		return len(value) == 0
+	case map[string]any:
+		return len(value) == 0
+	}
+	return value == ""
+}
+
 // contains reports whether a JSON value has all that want has: each key of a
 // map, each item of a list, and everything else exactly. A list also contains
-// what any one of its items does.
+// what any one of its items does. An empty list or map is only in another.
 func contains(value, want any) bool {
 	if list, isList := value.([]any); isList {
 		wanted, wantsList := want.([]any)
@@ -37,7 +49,7 @@ func contains(value, want any) bool {
 			}
 			list = list[i+1:]
 		}
-		return true
+		return len(wanted) > 0 || len(list) == 0
 	}
 	switch want := want.(type) {
 	case map[string]any:
@@ -47,14 +59,14 @@ func contains(value, want any) bool {
 				return false
 			}
 		}
-		return isMap
+		return isMap && (len(want) > 0 || len(have) == 0)
 	case []any:
 		return false
 	case json.Number:
-		number, isNumber := value.(json.Number)
-		got, _ := number.Float64()
-		wanted, _ := want.Float64()
-		return isNumber && got == wanted
+		number, _ := value.(json.Number)
+		got, isNumber := new(big.Rat).SetString(string(number))
+		wanted, _ := new(big.Rat).SetString(string(want))
+		return isNumber && wanted != nil && got.Cmp(wanted) == 0
 	}
 	return value == want
 }

@@ -31,7 +31,7 @@ func (w *when) condition() model.When {
 
 // answer is a reply and the requests that it is for.
 type answer struct {
-	Reply []part `opt:"reply,short" doc:"Text, one part, or a list of parts. One part's keys may also stand beside these options."`
+	Reply []part `opt:"reply,short,prose" doc:"Text, one part, or a list of parts. The word disconnect is a part."`
 	When  *when  `opt:"when" doc:"Which requests the reply is for. Without it, any but a compaction."`
 	partKeys
 }
@@ -50,7 +50,7 @@ func (a answer) Validate() error {
 	case inline:
 		return a.partKeys.Validate()
 	case len(a.Reply) == 0:
-		return errors.New(`this needs what the model should say, as in "queue: Hello". If the text starts with #, put it in quotes`)
+		return errors.New(`this needs what the model should say, as in "queue: Hello"`)
 	}
 	return validateOrder(a.Reply)
 }

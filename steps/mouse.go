@@ -30,10 +30,13 @@ type spot struct {
 }
 
 func (s spot) Validate() error {
-	if s.target == (target{}) && s.X != nil && s.Y != nil {
-		return nil
+	switch {
+	case s.target != (target{}) || s.X == nil && s.Y == nil:
+		return s.target.Validate()
+	case s.X == nil || s.Y == nil:
+		return errors.New("a place on the screen needs both x and y. Add the other, or give the text to look for")
 	}
-	return s.target.Validate()
+	return nil
 }
 
 func (s spot) locate(ctx context.Context, b *engine.Branch, tui *engine.TUI) (image.Point, error) {

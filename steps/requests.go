@@ -8,9 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"drive/engine"
 	"drive/engine/model"
 	"drive/engine/opencode"
+	"drive/scenario"
 )
 
 // fits is for checks, where no "when" means every request.
@@ -34,7 +37,7 @@ func (o expectRequestOptions) Validate() error {
 
 var expectRequest = engine.Define(engine.Spec{
 	Name:    "expectRequest",
-	Summary: "Waits for the oldest request that no step has checked yet, and checks what OpenCode really sent. Title requests do not count.",
+	Summary: "Checks what OpenCode really sent to the model. It waits for the oldest request that no step has checked yet. Title requests do not count.",
 	Example: "expectRequest: {contains: Hello, tools: [read], notContains: SECRET}",
 }, func(ctx context.Context, b *engine.Branch, o expectRequestOptions) error {
 	return b.Await(ctx, func() error {
@@ -79,8 +82,23 @@ func (o expectRequestOptions) check(b *engine.Branch, r *model.Request) error {
 		if slices.Contains(r.Tools, engine.ToolName(tool)) {
 			return fmt.Errorf("request %d offers the tool %q, and should not.\n%s", r.Number, tool, offered)
 		}
+		if hint := misspelt(tool, r.Tools); hint != "" {
+			return fmt.Errorf("there is no tool called %q, so no request could offer it.%s\n%s", tool, hint, offered)
+		}
 	}
 	return checkLacks(b, r, o.NotContains)
+}
+
+// misspelt suggests the offered built-in tool that an unknown name was meant for, or gives "".
+// Any other name may be that of a plugin's tool.
+func misspelt(name string, offered []string) string {
+	builtins := opencode.AllBuiltins()
+	if slices.Contains(builtins, engine.ToolName(name)) {
+		return ""
+	}
+	return scenario.Suggest(name, slices.DeleteFunc(slices.Clone(offered), func(tool string) bool {
+		return !slices.Contains(builtins, tool) || levenshtein.ComputeDistance(strings.ToLower(name), tool) > 1
+	}))
 }
 
 func checkLacks(b *engine.Branch, r *model.Request, texts []string) error {
@@ -195,7 +213,7 @@ type expectMessagesOptions struct {
 
 var expectMessages = engine.Define(engine.Spec{
 	Name:    "expectMessages",
-	Summary: "Checks the server's own record of the user's messages, in all top-level sessions: exact, in order, once each.",
+	Summary: "Checks the server's own record of the user's messages. They must be exact, in order and there once each, over all top-level sessions.",
 	Example: "expectMessages: {user: [First, Second]}",
 	Traits:  engine.UsesServer,
 }, func(ctx context.Context, b *engine.Branch, o expectMessagesOptions) error {

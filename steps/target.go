@@ -1,6 +1,7 @@
 package steps
 
 import (
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"image"
@@ -13,6 +14,7 @@ import (
 	"drive/engine/find"
 	"drive/engine/opencode"
 	"drive/engine/terminal"
+	"drive/scenario"
 )
 
 // target is something on the screen.
@@ -25,7 +27,7 @@ type target struct {
 	Bold       *bool     `opt:"bold" doc:"Whether the text is bold."`
 	In         string    `opt:"in" enum:"prompt" doc:"Looks only in the prompt box. Without it, what is typed there does not count."`
 	Region     *region   `opt:"region" doc:"Looks only in this part of the screen."`
-	Count      int       `opt:"count" min:"1" doc:"There must be exactly so many."`
+	Count      int       `opt:"count" min:"1" doc:"There must be exactly so many. Not for waitForGone or expectAbsent."`
 	Nth        int       `opt:"nth" min:"1" doc:"Which one, counting from 1 at the top."`
 }
 
@@ -61,10 +63,12 @@ func (r region) box() image.Rectangle { return image.Rect(r.X, r.Y, r.X+r.Width,
 type hexColor color.RGBA
 
 func (c *hexColor) UnmarshalText(text []byte) error {
-	c.A = 0xff
-	if n, _ := fmt.Sscanf(string(text), "#%02x%02x%02x", &c.R, &c.G, &c.B); n != 3 || len(text) != len("#rrggbb") {
+	digits, marked := strings.CutPrefix(string(text), "#")
+	rgb, err := hex.DecodeString(digits)
+	if !marked || err != nil || len(rgb) != 3 {
 		return fmt.Errorf(`%q is not a colour. Write # and six digits, in quotes, as in "#ff8800"`, text)
 	}
+	*c = hexColor{rgb[0], rgb[1], rgb[2], 0xff}
 	return nil
 }
 
@@ -84,6 +88,14 @@ func (t target) Validate() error {
 		return errors.New("nth is more than count, so nothing can fit. Change one of them")
 	}
 	return nil
+}
+
+// validateUnwanted is Validate for a target that must not be there.
+func (t target) validateUnwanted() error {
+	if t.Count > 0 {
+		return scenario.At("count", errors.New(`with "count", any other number of them would pass. Remove it or, to check how many there are, use "waitFor"`))
+	}
+	return t.Validate()
 }
 
 func (t target) Plan(s *engine.Survey) {
@@ -146,13 +158,24 @@ func (t target) inNodes(s sight, words []find.Match) []find.Match {
 	return matches
 }
 
+// styled judges a match by its text, so one that has none is in no style.
 func (t target) styled(screen *terminal.Screen, m find.Match) bool {
-	return !slices.ContainsFunc(m, func(at image.Point) bool {
+	if t.Color == nil && t.Background == nil && t.Bold == nil {
+		return true
+	}
+	hasText := false
+	for _, at := range m {
 		cell := screen.Rows[at.Y][at.X]
-		fg, bg := screen.Theme.Colors(cell.Style)
-		return cell.Text != " " && (t.Color != nil && *t.Color != hexColor(fg) || t.Background != nil && *t.Background != hexColor(bg) ||
-			t.Bold != nil && *t.Bold != (cell.Style.Attrs&terminal.Bold != 0))
-	})
+		if strings.TrimSpace(cell.Text) == "" {
+			continue
+		}
+		hasText = true
+		if fg, bg := screen.Theme.Colors(cell.Style); t.Color != nil && *t.Color != hexColor(fg) || t.Background != nil && *t.Background != hexColor(bg) ||
+			t.Bold != nil && *t.Bold != (cell.Style.Attrs&terminal.Bold != 0) {
+			return false
+		}
+	}
+	return hasText
 }
 
 // matches is all, or nothing unless count fits, or only the nth.

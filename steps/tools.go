@@ -30,7 +30,7 @@ func (n callName) plan(s *engine.Survey) {
 // takeNext waits for a call that no step has taken, and takes it.
 func (n callName) takeNext(ctx context.Context, b *engine.Branch, input map[string]any) (call *tools.Call, err error) {
 	err = b.Await(ctx, func() error {
-		call = b.Tools.Take(func(c *tools.Call) bool { return n.fits(c.ID, c.Tool) && (input == nil || contains(c.Input, input)) })
+		call = b.Tools.Take(func(c *tools.Call) bool { return n.fits(c.ID, c.Tool) && (len(input) == 0 || contains(c.Input, input)) })
 		if call != nil {
 			b.Taken = append(b.Taken, engine.TakenCall{Call: call, Pos: b.Pos()})
 			return nil
@@ -89,7 +89,7 @@ func (o aboutCall) update(ctx context.Context, b *engine.Branch, update tools.Up
 
 type takeOptions struct {
 	Call  callName       `opt:"call,short,nonempty" doc:"The call's id, or its tool's name. The default is the next call."`
-	Input map[string]any `opt:"input" doc:"Arguments that the call must have, with exactly these values."`
+	Input map[string]any `opt:"input" doc:"Arguments that the call must have. Texts and numbers must be equal; a list or map may have more."`
 	As    string         `opt:"as,defines" doc:"A name for the call, as in ${{ name.input.command }}. It has id, tool and input."`
 }
 

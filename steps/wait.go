@@ -51,6 +51,21 @@ func (t target) watch(tui *engine.TUI) (seen *atomic.Bool, stop func()) {
 
 type goneOptions struct{ target }
 
+func (o goneOptions) Validate() error { return o.validateUnwanted() }
+
+// showedBefore reports whether the target was ever on the screen. Past screens
+// and past nodes are kept apart, so its words and its node are sought one by one.
+func (o goneOptions) showedBefore(tui *engine.TUI) (bool, error) {
+	words := o.target
+	if o.used() {
+		if had := slices.ContainsFunc(tui.PastNodes(), o.fits); !had || !o.hasWords() {
+			return had, nil
+		}
+		words.semantics, words.Nth = semantics{}, 0
+	}
+	return tui.EverShowed(words.showsOn(tui))
+}
+
 func (o goneOptions) Plan(s *engine.Survey) {
 	if o.target.Plan(s); o.used() {
 		s.Add(engine.RecallsNodes)
@@ -64,11 +79,11 @@ var waitForGone = onScreen(engine.Spec{
 }, func(ctx context.Context, b *engine.Branch, tui *engine.TUI, o goneOptions) error {
 	seen, stop := o.watch(tui)
 	defer stop()
-	showed, err := tui.EverShowed(o.showsOn(tui))
+	showed, err := o.showedBefore(tui)
 	if err != nil {
 		return err
 	}
-	if showed || o.used() && slices.ContainsFunc(tui.PastNodes(), o.fits) {
+	if showed {
 		seen.Store(true)
 	}
 	gone := func() error {
@@ -94,6 +109,8 @@ type absentOptions struct {
 	target
 	For time.Duration `opt:"for" doc:"How long it must then stay away."`
 }
+
+func (o absentOptions) Validate() error { return o.validateUnwanted() }
 
 var expectAbsent = onScreen(engine.Spec{
 	Name:    "expectAbsent",

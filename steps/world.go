@@ -43,7 +43,7 @@ func (o openTuiOptions) Plan(s *engine.Survey) {
 
 var openTui = engine.Define(engine.Spec{
 	Name:    "openTui",
-	Summary: "Opens another TUI on the same server, or another copy of the program, and makes it the current one.",
+	Summary: "Opens another TUI on the same server, or another copy of the program. It becomes the current one.",
 	Example: "openTui: {name: bob, continue: true}",
 	Traits:  engine.UsesScreen | engine.Launches,
 }, func(ctx context.Context, b *engine.Branch, o openTuiOptions) error {
