@@ -14,8 +14,8 @@ func Nearest(s *terminal.Screen, text string) string {
 	wanted := []rune(strings.ToLower(strings.Join(strings.Fields(text), " ")))
 	wanted = wanted[:min(len(wanted), longest)]
 	best, bestDistance := "", len(wanted)*6/10+1
-	for y, row := range s.Rows {
-		words := strings.Fields(string(readRow(row, y).text))
+	for _, l := range readLines(s) {
+		words := strings.Fields(string(l.text))
 		for from := range words {
 			for to := from + 1; to <= len(words); to++ {
 				candidate := strings.Join(words[from:to], " ")

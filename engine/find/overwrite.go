@@ -7,7 +7,7 @@ import (
 )
 
 // Overwrite replaces each occurrence of text cell by cell, wrapped or not, with
-// the ASCII characters of cover, which is repeated as needed.
+// the ASCII characters of cover, which is repeated as needed. Its spaces are covered too.
 func Overwrite(s *terminal.Screen, text, cover string) *terminal.Screen {
 	matches := Text(s, text)
 	if matches == nil {
@@ -19,10 +19,16 @@ func Overwrite(s *terminal.Screen, text, cover string) *terminal.Screen {
 		changed.Rows[y] = slices.Clone(row)
 	}
 	for _, match := range matches {
+		covered := 0
 		for i, at := range match {
 			row := changed.Rows[at.Y]
-			for x, end := at.X, min(at.X+row[at.X].Width, len(row)); x < end; x++ {
-				row[x].Text, row[x].Width = string(cover[i%len(cover)]), 1
+			end := min(at.X+row[at.X].Width, len(row))
+			if i+1 < len(match) && match[i+1].Y == at.Y {
+				end = match[i+1].X
+			}
+			for x := at.X; x < end; x++ {
+				row[x].Text, row[x].Width = string(cover[covered%len(cover)]), 1
+				covered++
 			}
 		}
 	}

@@ -1,227 +1,196 @@
-// Package find looks for text on a screen as a person would: across the wraps of a message.
 package find
 
 import (
 	"image"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
 	"drive/engine/terminal"
 )
 
-// Match is the cells of one occurrence, blanks left out, in reading order.
-type Match []image.Point
-
-// Box is the smallest rectangle around the match.
-func (m Match) Box() (box image.Rectangle) {
-	for _, cell := range m {
-		box = box.Union(image.Rect(cell.X, cell.Y, cell.X+1, cell.Y+1))
-	}
-	return box
-}
-
-// Middle is a cell of the match near its centre.
-func (m Match) Middle() image.Point {
-	row := m[(len(m)-1)/2].Y
-	first := slices.IndexFunc(m, func(cell image.Point) bool { return cell.Y == row })
-	last := first
-	for last+1 < len(m) && m[last+1].Y == row {
-		last++
-	}
-	return m[(first+last)/2]
-}
-
-// Bounds is the whole screen as a rectangle.
-func Bounds(s *terminal.Screen) image.Rectangle { return image.Rect(0, 0, s.Size.Cols, s.Size.Rows) }
-
 // Text lists the occurrences of text, in reading order and without overlap.
-// Any run of white space in it stands for any other, or for a wrap.
+// Any run of white space in it stands for any other, or for a wrap. No
+// occurrence runs from one pane into the one beside it.
 func Text(s *terminal.Screen, text string) []Match {
-	text = strings.TrimSpace(norm.NFC.String(text))
+	text = strings.TrimSpace(withoutSelectors(norm.NFC.String(text)))
 	if text == "" {
 		return nil
 	}
 	var matches []Match
+	f := finder{screen: s}
 	for y, row := range s.Rows {
-		for x := 0; x < len(row); x++ {
-			if !blank(row[x]) && strings.HasPrefix(text, shown(row[x])) && (len(matches) == 0 || !slices.Contains(matches[len(matches)-1], image.Pt(x, y))) {
-				if match := follow(s, text, image.Pt(x, y), nil); match != nil {
-					matches = append(matches, match)
-				}
+		for x := range row {
+			if cell := &row[x]; len(cell.Text) == 1 && cell.Text[0] != text[0] || blank(*cell) {
+				continue
+			}
+			if f.path = f.path[:0]; f.follow(text, image.Pt(x, y)) {
+				matches = append(matches, f.take())
 			}
 		}
 	}
 	return matches
 }
 
-func blank(cell terminal.Cell) bool { return strings.TrimSpace(shown(cell)) == "" }
-
-// shown is what can be read in a cell.
-func shown(cell terminal.Cell) string {
-	switch {
-	case cell.Style.Attrs&terminal.Hidden != 0:
-		return " "
-	case len(cell.Text) == 1:
-		return cell.Text
+// withoutSelectors drops the invisible mark that asks for an emoji's coloured form.
+func withoutSelectors(text string) string {
+	if len(text) == 1 {
+		return text
 	}
-	return norm.NFC.String(cell.Text)
+	return strings.ReplaceAll(text, "\ufe0f", "")
 }
 
-// follow matches text from a cell that is not blank, or gives nil.
-func follow(s *terminal.Screen, text string, at image.Point, match Match) Match {
-	row := s.Rows[at.Y]
+// finder is one search. It allocates nothing until some text fits.
+type finder struct {
+	screen *terminal.Screen
+	// path is the cells matched so far; taken marks those of earlier matches.
+	path  Match
+	taken []bool
+	// edges has paneEdges of the rows that were asked about.
+	edges map[int][]int
+	// tried has the wraps that were followed, which keeps the search polynomial.
+	tried map[attempt]bool
+}
+
+// attempt is a cell, and how many bytes of the text were left there.
+type attempt struct {
+	at   image.Point
+	left int
+}
+
+func (f *finder) index(at image.Point) int { return at.Y*f.screen.Size.Cols + at.X }
+
+func (f *finder) take() Match {
+	if f.taken == nil {
+		f.taken = make([]bool, f.screen.Size.Cols*f.screen.Size.Rows)
+	}
+	for _, at := range f.path {
+		f.taken[f.index(at)] = true
+	}
+	return slices.Clone(f.path)
+}
+
+// follow matches text from a cell that is not blank, and adds its cells to the path.
+func (f *finder) follow(text string, at image.Point) bool {
+	row := f.screen.Rows[at.Y]
 	for {
-		rest, ok := strings.CutPrefix(text, shown(row[at.X]))
-		if !ok {
-			return nil
+		rest, ok := strings.CutPrefix(text, withoutSelectors(shown(row[at.X])))
+		if !ok || f.taken != nil && f.taken[f.index(at)] {
+			return false
 		}
-		match = append(match, at)
+		f.path = append(f.path, at)
 		if rest == "" {
-			return match
+			return true
 		}
 		text = strings.TrimLeftFunc(rest, unicode.IsSpace)
-		space, end := rest[:len(rest)-len(text)], at.X+max(1, row[at.X].Width)
-		next := skipBlanks(row, end)
-		if phraseEnds := next == len(row) || next > end+1 || isBorder(row[next]); phraseEnds {
-			for _, start := range continuations(s, image.Pt(end, at.Y), space) {
-				if whole := follow(s, text, start, slices.Clip(match)); whole != nil {
-					return whole
-				}
+		space, end := rest[:len(rest)-len(text)], min(at.X+max(1, row[at.X].Width), len(row))
+		next := end
+		for next < len(row) && blank(row[next]) {
+			next++
+		}
+		left, right := 0, len(row)
+		if next > end || next == len(row) || isFrame(row[next]) {
+			left, right = f.pane(at)
+			const columnGap = 3
+			if (next >= right || next-end >= columnGap || isFrame(row[next])) && f.wrap(text, space, at, left, right) {
+				return true
 			}
 		}
-		if next == len(row) || (space != "") != (next > end) {
-			return nil
+		if next >= right || (space != "") != (next > end) {
+			return false
 		}
 		at.X = next
 	}
 }
 
-func skipBlanks(row terminal.Row, x int) int {
-	for x < len(row) && blank(row[x]) {
-		x++
+// pane is the columns of the pane that a cell is in.
+func (f *finder) pane(at image.Point) (left, right int) {
+	edges, known := f.edges[at.Y]
+	if !known {
+		if f.edges == nil {
+			f.edges = map[int][]int{}
+		}
+		edges = paneEdges(f.screen, at.Y)
+		f.edges[at.Y] = edges
 	}
-	return min(x, len(row))
+	for _, edge := range edges {
+		if edge > at.X {
+			return left, edge
+		}
+		left = edge
+	}
+	return left, len(f.screen.Rows[at.Y])
 }
 
-func isBorder(cell terminal.Cell) bool { return cell.Text == "┃" || cell.Text == "│" }
+// wrap goes on below the cell last, which ends a line of the pane from left to
+// right. space is what the wanted text has between that cell and text.
+func (f *finder) wrap(text, space string, last image.Point, left, right int) bool {
+	if last.Y+1 == len(f.screen.Rows) {
+		return false
+	}
+	// Borders that go on downwards make a narrower pane, as in a table.
+	row, below := f.screen.Rows[last.Y], f.screen.Rows[last.Y+1]
+	from, to := last.X, last.X+1
+	for from > left && (!isBorder(row[from]) || !isBorder(below[from])) {
+		from--
+	}
+	for to < right && (!isBorder(row[to]) || !isBorder(below[to])) {
+		to++
+	}
+	return f.resume(text, space, last, from, to) ||
+		(from > left || to < right) && strings.Contains(space, "\n") && f.resume(text, space, last, left, right)
+}
 
-// wrapMargin is how far short of its pane's edge a wrapped line may end.
-const wrapMargin = 8
-
-// continuations are the cells at which a phrase that ends before end may go on
-// in a later row. space is what the wanted text has between the two.
-func continuations(s *terminal.Screen, end image.Point, space string) []image.Point {
-	left, right := pane(s.Rows[end.Y], end.X)
-	for y := end.Y + 1; y < len(s.Rows) && y <= end.Y+1+strings.Count(space, "\n"); y++ {
-		row, x := s.Rows[y], left
-		for x < right && (blank(row[x]) || isBorder(row[x])) {
+// resume follows text from the start of the next line between two columns.
+// It passes as many empty rows as space has line breaks.
+func (f *finder) resume(text, space string, last image.Point, left, right int) bool {
+	for y := last.Y + 1; y < len(f.screen.Rows) && y <= last.Y+1+strings.Count(space, "\n"); y++ {
+		row, x := f.screen.Rows[y], left
+		for x < right && (blank(row[x]) || isFrame(row[x]) && !strings.HasPrefix(text, row[x].Text)) {
 			x++
 		}
-		if x >= right {
+		if x == right {
 			continue
 		}
-		word := x
-		for word < right && (row[word].Width == 0 || !blank(row[word])) {
-			word++
+		here := attempt{image.Pt(x, y), len(text)}
+		if !strings.HasPrefix(text, withoutSelectors(shown(row[x]))) || f.tried[here] ||
+			space == "" && !splitsWord(f.screen.Rows[last.Y], last.X, row[:right], x, left) {
+			return false
 		}
-		// Two lines make one word only if it was too long for the first.
-		if space != "" || end.X+word-x > right-wrapMargin {
-			return []image.Point{{x, y}}
+		if f.tried == nil {
+			f.tried = map[attempt]bool{}
 		}
+		f.tried[here] = true
+		before := len(f.path)
+		if f.follow(text, here.at) {
+			return true
+		}
+		f.path = f.path[:before]
 		break
 	}
-	return nil
+	return false
 }
 
-// pane is the columns around x that are not a sidebar's, or outside a dialog:
-// it ends where the background of blank cells changes.
-func pane(row terminal.Row, x int) (left, right int) {
-	x = min(x, len(row)-1)
-	foreign := func(i int) bool {
-		// One blank of another colour is only a space in highlighted words.
-		return i+1 < len(row) && blank(row[i]) && row[i].Width > 0 && blank(row[i+1]) && row[i].Style.BG != row[x].Style.BG && row[i+1].Style.BG != row[x].Style.BG
+// splitsWord reports whether a wrap may have cut one word in two, between the
+// cell last of a row and the cell first of the row below, which ends with its pane.
+func splitsWord(row terminal.Row, last int, below terminal.Row, first, left int) bool {
+	end, limit := last+row[last].Width, len(below)-min(widestMargin, (len(below)-left)/3)
+	word := first
+	for word < len(below) && (below[word].Width == 0 || !blank(below[word])) {
+		word++
 	}
-	for left = x; left > 0 && !foreign(max(0, left-2)); {
-		left--
+	// A line may break early at punctuation or in CJK, if what follows does not fit.
+	if !isAlphanumeric(row[last]) || !isAlphanumeric(below[first]) {
+		return end+word-first > limit
 	}
-	for right = x; right < len(row) && !foreign(right); {
-		right++
-	}
-	return left, right
+	// Elsewhere only a full line breaks, so the next one cannot be longer.
+	return end >= limit && !slices.ContainsFunc(below[min(end, len(below)):], isAlphanumeric)
 }
 
-// Regexp lists the matches of a pattern in each row or, if there are none, in
-// the rows joined by spaces. A match of nothing but blanks does not count.
-func Regexp(s *terminal.Screen, pattern *regexp.Regexp) []Match {
-	var matches []Match
-	var all line
-	for y, row := range s.Rows {
-		one := readRow(row, y)
-		matches = append(matches, one.matches(pattern)...)
-		all.join(one)
-	}
-	if matches == nil {
-		return all.matches(pattern)
-	}
-	return matches
-}
-
-// line is text, and the cell that each of its bytes came from.
-type line struct {
-	text  []byte
-	cells []image.Point
-}
-
-// readRow leaves out the margins, and the border at the left of a message.
-func readRow(row terminal.Row, y int) line {
-	var l line
-	for x, cell := range row {
-		if l.text == nil && (blank(cell) || cell.Text == "┃") {
-			continue
-		}
-		text := shown(cell)
-		l.text = append(l.text, text...)
-		l.cells = append(l.cells, slices.Repeat([]image.Point{{x, y}}, len(text))...)
-	}
-	end := len(strings.TrimRight(string(l.text), " "))
-	return line{l.text[:end], l.cells[:end]}
-}
-
-func (l *line) join(next line) {
-	if len(next.text) > 0 {
-		l.text = append(append(l.text, next.text...), ' ')
-		l.cells = append(append(l.cells, next.cells...), image.Point{})
-	}
-}
-
-func (l *line) matches(pattern *regexp.Regexp) []Match {
-	var matches []Match
-	for _, span := range pattern.FindAllIndex(l.text, -1) {
-		var match Match
-		for i := span[0]; i < span[1]; i++ {
-			if l.text[i] != ' ' {
-				match = append(match, l.cells[i])
-			}
-		}
-		if match != nil {
-			matches = append(matches, slices.Compact(match))
-		}
-	}
-	return matches
-}
-
-// Cells is every cell of a box that is on the screen, blanks too.
-func Cells(s *terminal.Screen, box image.Rectangle) Match {
-	var match Match
-	box = box.Intersect(Bounds(s))
-	for y := box.Min.Y; y < box.Max.Y; y++ {
-		for x := box.Min.X; x < box.Max.X; x++ {
-			match = append(match, image.Pt(x, y))
-		}
-	}
-	return match
+func isAlphanumeric(cell terminal.Cell) bool {
+	r, _ := utf8.DecodeRuneInString(cell.Text)
+	return cell.Width == 1 && (unicode.IsLetter(r) || unicode.IsDigit(r))
 }
