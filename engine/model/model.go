@@ -1,8 +1,10 @@
 package model
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"io"
 	"net/http"
 	"slices"
 	"sync"
@@ -41,16 +43,22 @@ type Model struct {
 	pausing int
 	// origins has an entry for each tool call made, by its id.
 	origins map[string]any
+	// rounds counts, by session, the served replies in a row that called a tool.
+	rounds map[string]int
+	// texts holds one copy of each text that requests repeat.
+	texts map[string]string
 }
 
 // New makes a model with nothing to say yet.
 func New(options Options) *Model {
-	return &Model{options: options, cancelled: map[string]int{}, origins: map[string]any{}}
+	return &Model{options: options, cancelled: map[string]int{}, origins: map[string]any{}, rounds: map[string]int{}, texts: map[string]string{}}
 }
 
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	var chat chatRequest
-	if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequestBytes)).Decode(&chat); err != nil {
+	// net/http notices a hang-up only once the body has been read to its end.
+	body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, maxRequestBytes))
+	if err = cmp.Or(err, json.Unmarshal(body, &chat)); err != nil {
 		http.Error(w, "this is not a chat request: "+err.Error(), http.StatusBadRequest)
 		return
 	}
@@ -61,7 +69,7 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	reply := &stream{model: m, ctx: r.Context(), w: w, request: request, whole: !chat.Stream}
-	err := reply.play()
+	err = reply.play()
 	if request.Kind != Title {
 		m.options.Log.Add(events.Event{Reply: reply.said(err)})
 	}
@@ -74,6 +82,10 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (m *Model) admit(r *Request) {
 	m.change(func() {
 		if r.Kind != Title {
+			m.share(&r.System)
+			for i := range r.Messages {
+				m.share(&r.Messages[i].Text)
+			}
 			m.requests = append(m.requests, r)
 			r.Number = len(m.requests)
 			sent := &events.Request{Number: r.Number, Kind: string(r.Kind), Subagent: r.Subagent, News: r.News(), Tools: slices.Clone(r.Tools)}
@@ -87,7 +99,16 @@ func (m *Model) admit(r *Request) {
 	})
 }
 
-// giveUp forgets a request whose client left before any rule took it.
+// share swaps a text for the copy that earlier requests hold, since each repeats its whole session.
+func (m *Model) share(text *string) {
+	if known, ok := m.texts[*text]; ok {
+		*text = known
+	} else {
+		m.texts[*text] = *text
+	}
+}
+
+// giveUp ends the wait of a request whose client left before any rule took it.
 func (m *Model) giveUp(r *Request) (gone bool) {
 	m.change(func() {
 		if gone = r.rule == nil; gone {

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"strings"
-	"unique"
 )
 
 // Kind is why a request was made.
@@ -115,7 +114,7 @@ func (c *chatContent) UnmarshalJSON(data []byte) error {
 }
 
 func (c *chatRequest) request(dialect Dialect, header http.Header) *Request {
-	r := &Request{}
+	r := &Request{Messages: make([]Message, 0, len(c.Messages))}
 	dialect.Identify(r, c.Model, header)
 	var system []string
 	for _, message := range c.Messages {
@@ -127,15 +126,12 @@ func (c *chatRequest) request(dialect Dialect, header http.Header) *Request {
 		for _, call := range message.ToolCalls {
 			text += "\n" + call.Function.Name + " " + call.Function.Arguments
 		}
-		r.Messages = append(r.Messages, Message{message.Role, intern(text)})
+		r.Messages = append(r.Messages, Message{message.Role, text})
 	}
-	r.System = intern(strings.Join(system, "\n"))
+	r.System = strings.Join(system, "\n")
 	for _, tool := range c.Tools {
 		name, _ := dialect.ScenarioCall(tool.Function.Name, nil)
 		r.Tools = append(r.Tools, name)
 	}
 	return r
 }
-
-// intern shares the text that every request of a session repeats.
-func intern(text string) string { return unique.Make(text).Value() }

@@ -42,7 +42,7 @@ type (
 	Pause time.Duration
 	// Usage is the token count that the reply reports.
 	Usage struct{ Input, Output int }
-	// Finish is why the reply ended, as OpenAI spells it, or NoFinish.
+	// Finish is why the reply ended, as OpenAI spells it, or "none".
 	Finish string
 	// Failure is an HTTP error or, without a Status, an error inside the stream.
 	Failure struct {
@@ -57,8 +57,8 @@ type (
 	Raw string
 )
 
-// NoFinish ends the stream without saying why.
-const NoFinish Finish = "none"
+// noFinish ends the stream without saying why.
+const noFinish Finish = "none"
 
 func (Text) part()       {}
 func (Reasoning) part()  {}
@@ -97,6 +97,22 @@ type Rule struct {
 	// left counts the requests that a queued rule still waits for, and sent
 	// those that got the reply up to its first hold.
 	left, sent int
+}
+
+func (r *Rule) callsTool() bool {
+	return slices.ContainsFunc(r.Parts, func(part Part) bool { _, ok := part.(ToolCall); return ok })
+}
+
+// maxRounds is how many served replies in a row may call a tool in one session.
+// Each result brings a new request, so such a rule would never end by itself.
+// The next request is left waiting, which fails the scenario.
+const maxRounds = 100
+
+// Looping reports whether a request waits because served replies kept calling tools in its session.
+func (m *Model) Looping(r *Request) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.rounds[r.Session] == maxRounds
 }
 
 // Queue has the rule answer the next requests that fit, so many times.
@@ -144,13 +160,26 @@ func (m *Model) take(r *Request) *Rule {
 			if rule.left--; rule.left == 0 {
 				m.queue = slices.Delete(m.queue, i, i+1)
 			}
+			if r.Kind == Turn {
+				delete(m.rounds, r.Session)
+			}
 			return rule
 		}
 	}
 	for _, rule := range slices.Backward(m.served) {
-		if rule.When.Fits(r) {
-			return rule
+		if !rule.When.Fits(r) {
+			continue
 		}
+		switch {
+		case r.Kind != Turn:
+		case !rule.callsTool():
+			delete(m.rounds, r.Session)
+		case m.rounds[r.Session] == maxRounds:
+			return nil
+		default:
+			m.rounds[r.Session]++
+		}
+		return rule
 	}
 	if r.Kind == Compaction {
 		return &Rule{Parts: []Part{Text{Text: m.options.Summary}}}

@@ -45,8 +45,8 @@ func (s *stream) play() error {
 			return err
 		}
 	}
-	if s.finish == NoFinish {
-		return cmp.Or[error](s.open(), ending("no finish"))
+	if s.finish == noFinish {
+		return s.breakOff("no finish")
 	}
 	return s.end()
 }
@@ -80,6 +80,9 @@ func (s *stream) playPart(part Part) error {
 	case Disconnect:
 		return s.disconnect()
 	case Raw:
+		if s.whole {
+			return cmp.Or[error](s.answer(string(part)), ending("raw"))
+		}
 		return s.event(string(part))
 	}
 	return nil
@@ -118,14 +121,20 @@ func (s *stream) call(part ToolCall) error {
 	if err := send(arguments[sent:]); err != nil || part.CutAfter == nil {
 		return err
 	}
-	return ending("cut off")
+	return s.breakOff("cut off")
 }
 
 // identify gives a call that is going out its id.
 func (m *Model) identify(call ToolCall) string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	id := cmp.Or(call.ID, fmt.Sprintf("drive_call_%d", len(m.origins)+1))
+	id := call.ID
+	for n := len(m.origins) + 1; id == ""; n++ {
+		free := fmt.Sprintf("drive_call_%d", n)
+		if _, used := m.origins[free]; !used {
+			id = free
+		}
+	}
 	m.origins[id] = call.Origin
 	return id
 }

@@ -78,12 +78,30 @@ func (s *stream) delta(delta wireDelta) error {
 	return s.event(s.completion("chat.completion.chunk", wireChoice{Delta: &delta}, nil))
 }
 
+// answer sends the one body that a client without streaming gets.
+func (s *stream) answer(body string) error {
+	s.w.Header().Set("Content-Type", "application/json")
+	_, err := io.WriteString(s.w, body)
+	return err
+}
+
+// message is everything said so far, as one completion.
+func (s *stream) message(finish *Finish) string {
+	message := wireDelta{Role: "assistant", Content: s.text.String(), Reasoning: s.reasoning.String(), ToolCalls: s.calls}
+	return s.completion("chat.completion", wireChoice{Message: &message, Finish: finish}, s.usage)
+}
+
+// breakOff ends the reply without a finish.
+func (s *stream) breakOff(how ending) error {
+	if s.whole {
+		return cmp.Or[error](s.answer(s.message(nil)), how)
+	}
+	return cmp.Or[error](s.open(), how)
+}
+
 func (s *stream) end() error {
 	if s.whole {
-		message := wireDelta{Role: "assistant", Content: s.text.String(), Reasoning: s.reasoning.String(), ToolCalls: s.calls}
-		s.w.Header().Set("Content-Type", "application/json")
-		_, err := io.WriteString(s.w, s.completion("chat.completion", wireChoice{Message: &message, Finish: &s.finish}, s.usage))
-		return err
+		return s.answer(s.message(&s.finish))
 	}
 	if err := s.event(s.completion("chat.completion.chunk", wireChoice{Delta: &wireDelta{}, Finish: &s.finish}, s.usage)); err != nil {
 		return err
@@ -93,7 +111,8 @@ func (s *stream) end() error {
 }
 
 func (s *stream) fail(failure Failure) error {
-	body := encode(map[string]any{"error": map[string]string{"message": cmp.Or(failure.Message, http.StatusText(failure.Status))}})
+	status := cmp.Or(failure.Status, http.StatusInternalServerError)
+	body := encode(map[string]any{"error": map[string]string{"message": cmp.Or(failure.Message, http.StatusText(status))}})
 	if failure.Body != nil {
 		body = *failure.Body
 	}
@@ -110,7 +129,6 @@ func (s *stream) fail(failure Failure) error {
 			header.Set(name, value)
 		}
 	}
-	status := cmp.Or(failure.Status, http.StatusInternalServerError)
 	s.w.WriteHeader(status)
 	_, err := io.WriteString(s.w, body)
 	return cmp.Or[error](err, ending(fmt.Sprintf("HTTP %d", status)))

@@ -90,19 +90,15 @@ func pastTense(status Status) string {
 	return string(status)
 }
 
-// Calls lists every call so far, oldest first.
-func (b *Bridge) Calls() []*Call {
+// Open lists the calls that have not ended, oldest first.
+func (b *Bridge) Open() []*Call {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	return slices.Clip(b.calls)
-}
-
-// Open lists the calls that have not ended.
-func (b *Bridge) Open() []*Call {
-	return slices.DeleteFunc(slices.Clone(b.Calls()), func(c *Call) bool { return c.Status() != Open })
+	return slices.DeleteFunc(slices.Clone(b.calls), func(c *Call) bool { return c.status != Open })
 }
 
 // Take hands out the oldest call that fits and was not handed out before, or nil.
+// fits runs under the bridge's lock, so it may read only a call's fields.
 func (b *Bridge) Take(fits func(*Call) bool) *Call {
 	b.mu.Lock()
 	defer b.mu.Unlock()
