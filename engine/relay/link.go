@@ -3,6 +3,8 @@ package relay
 import (
 	"bytes"
 	"context"
+	"errors"
+	"io"
 	"net"
 	"sync"
 	"time"
@@ -53,12 +55,14 @@ func (r *Relay) serve(client *net.TCPConn) {
 // carry moves one direction's bytes, in order, until its sender is done.
 func (r *Relay) carry(ctx context.Context, from, to *net.TCPConn) {
 	packets := make(chan packet, packetsInFlight)
+	var ended error
 	go func() {
 		defer close(packets)
 		buffer := make([]byte, 16<<10)
 		for {
 			n, err := from.Read(buffer)
 			if err != nil {
+				ended = err
 				return
 			}
 			r.carrying.Add(1)
@@ -67,12 +71,19 @@ func (r *Relay) carry(ctx context.Context, from, to *net.TCPConn) {
 	}()
 	for p := range packets {
 		if r.deliver(ctx, p, to) != nil {
-			from.Close()
+			reset(from)
 		}
 		r.carrying.Add(-1)
 	}
 	_ = r.awaitLink(ctx)
-	_ = to.CloseWrite()
+	switch {
+	case ctx.Err() != nil: // A drop must never look like an orderly end.
+		reset(to)
+	case errors.Is(ended, io.EOF):
+		_ = to.CloseWrite()
+	default: // The sender is gone, so the other direction ends too.
+		to.Close()
+	}
 }
 
 func (r *Relay) deliver(ctx context.Context, p packet, to net.Conn) error {
