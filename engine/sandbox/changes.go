@@ -2,9 +2,11 @@ package sandbox
 
 import (
 	"crypto/sha256"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -14,26 +16,30 @@ type Snapshot map[string][sha256.Size]byte
 
 // Snapshot digests every file and link outside .git.
 func (f Folder) Snapshot() (Snapshot, error) {
-	files, snapshot := os.DirFS(string(f)), Snapshot{}
-	return snapshot, fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, err error) error {
+	snapshot := Snapshot{}
+	return snapshot, filepath.WalkDir(string(f), func(path string, entry fs.DirEntry, err error) error {
+		name, _ := filepath.Rel(string(f), path)
 		switch {
 		case err != nil:
-			return err
 		case entry.IsDir() && entry.Name() == ".git":
 			return fs.SkipDir
 		case entry.Type() == fs.ModeSymlink:
-			target, err := fs.ReadLink(files, name)
-			snapshot[name] = sha256.Sum256([]byte(target))
-			return err
+			var target string
+			target, err = os.Readlink(path)
+			snapshot[name] = sha256.Sum256([]byte("\x00link to " + target))
 		case entry.Type().IsRegular():
-			snapshot[name], err = digest(files, name)
+			snapshot[name], err = digest(path)
+		}
+		if errors.Is(err, fs.ErrNotExist) { // A running program has just deleted it.
+			delete(snapshot, name)
+			return nil
 		}
 		return err
 	})
 }
 
-func digest(files fs.FS, name string) (sum [sha256.Size]byte, err error) {
-	file, err := files.Open(name)
+func digest(path string) (sum [sha256.Size]byte, err error) {
+	file, err := os.Open(path)
 	if err != nil {
 		return sum, err
 	}

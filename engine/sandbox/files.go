@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
+	"syscall"
 	"time"
 )
 
@@ -55,9 +57,15 @@ func (f Folder) Lay(name string, content []byte) error {
 
 // Copy lays the file or folder at source on disk under name.
 func (f Folder) Copy(name, source string) error {
-	source, err := filepath.EvalSymlinks(source)
+	source, err := filepath.Abs(source)
+	if err == nil {
+		source, err = filepath.EvalSymlinks(source)
+	}
 	if err != nil {
 		return err
+	}
+	if holds(source, string(f)) {
+		return fmt.Errorf("%s holds the folder that it would be copied into. Name a smaller folder", source)
 	}
 	return f.with(func(root *os.Root) error {
 		return filepath.WalkDir(source, func(path string, entry fs.DirEntry, err error) error {
@@ -79,13 +87,29 @@ func (f Folder) Copy(name, source string) error {
 	})
 }
 
+func holds(folder, path string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// copyLink keeps a plain relative link as it is, and rewrites any other that ends inside source.
 func copyLink(root *os.Root, name, link, source string) error {
-	destination, err := filepath.EvalSymlinks(link)
-	if within, _ := filepath.Rel(source, destination); err != nil || !filepath.IsLocal(within) {
-		return fmt.Errorf("%s is a link to something that is not in the copied folder. Put the real file in its place", link)
+	target, err := os.Readlink(link)
+	if err != nil {
+		return err
 	}
-	relative, _ := filepath.Rel(filepath.Dir(link), destination)
-	return root.Symlink(relative, name)
+	folder, _ := filepath.Rel(source, filepath.Dir(link))
+	// A ".." after another name may climb out of wherever that name leads.
+	plain := !filepath.IsAbs(target) && filepath.Clean(target) == strings.TrimSuffix(strings.TrimPrefix(target, "./"), "/")
+	if !plain || !filepath.IsLocal(filepath.Join(folder, target)) {
+		destination, err := filepath.EvalSymlinks(link)
+		if err != nil || !holds(source, destination) {
+			return fmt.Errorf("%s is a link to something that is not in the copied folder. Put the real file in its place", link)
+		}
+		target, _ = filepath.Rel(filepath.Dir(link), destination)
+	}
+	_ = root.Remove(name) // A later fixture replaces an earlier one.
+	return root.Symlink(target, name)
 }
 
 func copyFile(root *os.Root, name, source string) error {
@@ -112,7 +136,8 @@ func write(root *os.Root, name string, content io.Reader, mode fs.FileMode) erro
 	if err := root.MkdirAll(filepath.Dir(name), 0o755); err != nil {
 		return err
 	}
-	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, mode)
+	// Without O_NONBLOCK, a named pipe in the file's place would block for good.
+	file, err := root.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_TRUNC|syscall.O_NONBLOCK, mode)
 	if err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ func (s *Sandbox) Commit(ctx context.Context) error {
 	if Folder(s.Project).Has(".git") {
 		return nil
 	}
-	env := s.Env(false)
+	env := append(s.Env(false), "GIT_CONFIG_GLOBAL=/dev/null", "GIT_DEFAULT_HASH=sha1")
 	for _, role := range []string{"AUTHOR", "COMMITTER"} {
 		env = append(env, "GIT_"+role+"_NAME=drive", "GIT_"+role+"_EMAIL=drive@example.invalid", "GIT_"+role+"_DATE="+fixtureTime.Format(time.RFC3339))
 	}

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -78,10 +79,13 @@ func (s *Sandbox) makeFolders() error {
 
 func (s *Sandbox) temp() string { return filepath.Join(s.Root, "tmp") }
 
-// parentFolder is $TMPDIR, or /tmp if that leaves no room for a root of the fixed length.
+// plainPath is an absolute path that takes one cell a byte, and wraps nowhere but at its punctuation.
+var plainPath = regexp.MustCompile(`^/[!-~]*$`)
+
+// parentFolder is $TMPDIR, or /tmp if a root there would not take the same room on a screen as StandIn.
 func parentFolder() (string, error) {
 	parent, err := filepath.EvalSymlinks(os.TempDir())
-	if err != nil || !filepath.IsAbs(parent) || len(parent)+1+len(namePrefix)+randomLength > len(StandIn) {
+	if err != nil || !plainPath.MatchString(parent) || len(parent)+1+len(namePrefix)+randomLength > len(StandIn) {
 		return filepath.EvalSymlinks("/tmp")
 	}
 	return parent, nil
@@ -107,7 +111,7 @@ func (s *Sandbox) Reset(spare int) error {
 // Close ends the sandbox's processes and deletes it.
 func (s *Sandbox) Close() {
 	s.stop()
-	_ = removeAll(s.Root) // What stays is swept up by the next run.
+	removeRoot(s.Root)
 	_ = s.lock.Close()
 }
 
@@ -133,11 +137,29 @@ func Sweep() {
 	}
 	locks, _ := fs.Glob(os.DirFS(parent), namePrefix+"*/"+lockName)
 	for _, name := range locks {
-		lock := flock.New(filepath.Join(parent, name), flock.SetFlag(os.O_RDWR))
-		if free, _ := lock.TryLock(); free {
-			_ = removeAll(filepath.Dir(lock.Path()))
-			_ = lock.Close()
+		root := filepath.Join(parent, filepath.Dir(name))
+		if info, err := os.Lstat(root); err != nil || !info.IsDir() || len(root) != len(StandIn) {
+			continue
 		}
+		lock := flock.New(filepath.Join(root, lockName), flock.SetFlag(os.O_RDWR))
+		// Keep frees the lock too, but removes its name first.
+		if free, _ := lock.TryLock(); free && Folder(root).Has(lockName) {
+			removeRoot(root)
+		}
+		_ = lock.Close()
+	}
+}
+
+// removeRoot deletes the lock last, so that the next run sweeps up whatever stays.
+func removeRoot(root string) {
+	entries, err := os.ReadDir(root)
+	for _, entry := range entries {
+		if entry.Name() != lockName {
+			err = errors.Join(err, removeAll(filepath.Join(root, entry.Name())))
+		}
+	}
+	if err == nil {
+		_ = os.RemoveAll(root)
 	}
 }
 
