@@ -3,9 +3,14 @@ package proc
 import (
 	"bytes"
 	"fmt"
+	"iter"
 	"os"
 	"runtime"
 	"strconv"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // SeesWork reports whether Busy can tell on this system.
@@ -14,19 +19,50 @@ const SeesWork = runtime.GOOS == "linux"
 // Busy reports whether a thread of the process is running, or waiting for a
 // core or the disk. Unlike silence, this means the same on a loaded machine.
 func Busy(pid int) bool {
-	tasks := fmt.Sprintf("/proc/%d/task/", pid)
-	for _, thread := range numbered(tasks) {
-		if state := threadState(tasks + strconv.Itoa(thread) + "/stat"); state == 'R' || state == 'D' {
+	// The system lists the main thread first.
+	for tasks, thread := range numbered("/proc/" + strconv.Itoa(pid) + "/task") {
+		if state := threadState(tasks, thread); state == 'R' || state == 'D' {
 			return true
 		}
 	}
 	return false
 }
 
-func threadState(statFile string) byte {
-	stat, _ := os.ReadFile(statFile)
-	// The state follows the thread's name, which stands in parentheses.
-	if end := bytes.LastIndexByte(stat, ')'); end >= 0 && end+2 < len(stat) {
+// statFiles keeps threads' stat files open, by thread id, since opening one
+// costs twice as much as reading it. All are closed a second after the first.
+var statFiles struct {
+	sync.Mutex
+	open map[string]int
+}
+
+func closeStatFiles() {
+	statFiles.Lock()
+	defer statFiles.Unlock()
+	for _, file := range statFiles.open {
+		_ = unix.Close(file)
+	}
+	statFiles.open = nil
+}
+
+func threadState(tasks int, thread string) byte {
+	statFiles.Lock()
+	defer statFiles.Unlock()
+	if statFiles.open == nil {
+		statFiles.open = map[string]int{}
+		time.AfterFunc(time.Second, closeStatFiles)
+	}
+	file, known := statFiles.open[thread]
+	if !known {
+		var err error
+		if file, err = unix.Openat(tasks, thread+"/stat", unix.O_RDONLY|unix.O_CLOEXEC, 0); err != nil {
+			return 0
+		}
+		statFiles.open[thread] = file
+	}
+	var stat [64]byte
+	n, _ := unix.Pread(file, stat[:], 0)
+	// The state follows the thread's name, which has at most 15 bytes and stands in parentheses.
+	if end := bytes.LastIndexByte(stat[:], ')'); end >= 0 && end+2 < n {
 		return stat[end+2]
 	}
 	return 0
@@ -42,21 +78,47 @@ func Memory(pid int) int64 {
 
 func (m Mark) carriers() []int {
 	var pids []int
-	for _, pid := range numbered("/proc") {
-		if env, _ := os.ReadFile(fmt.Sprintf("/proc/%d/environ", pid)); bytes.Contains(env, []byte(m)) {
+	env, mark := make([]byte, 16<<10), []byte(m)
+	for all, name := range numbered("/proc") {
+		file, err := unix.Openat(all, name+"/environ", unix.O_RDONLY|unix.O_CLOEXEC, 0)
+		if err != nil {
+			continue
+		}
+		n, _ := unix.Pread(file, env, 0)
+		for n == len(env) {
+			env = make([]byte, 4*len(env))
+			n, _ = unix.Pread(file, env, 0)
+		}
+		_ = unix.Close(file)
+		if n > 0 && bytes.Contains(env[:n], mark) {
+			pid, _ := strconv.Atoi(name)
 			pids = append(pids, pid)
 		}
 	}
 	return pids
 }
 
-func numbered(dir string) []int {
-	entries, _ := os.ReadDir(dir)
-	var ids []int
-	for _, entry := range entries {
-		if id, err := strconv.Atoi(entry.Name()); err == nil {
-			ids = append(ids, id)
+// numbered yields a folder's descriptor with each name in it that is a number.
+// It goes around package os, whose files cost twice the system calls.
+func numbered(folder string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		dir, err := unix.Open(folder, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+		if err != nil {
+			return
+		}
+		defer unix.Close(dir)
+		var entries [2048]byte
+		for {
+			n, _ := unix.ReadDirent(dir, entries[:])
+			if n <= 0 {
+				return
+			}
+			_, _, names := unix.ParseDirent(entries[:n], -1, make([]string, 0, 64))
+			for _, name := range names {
+				if '0' <= name[0] && name[0] <= '9' && !yield(dir, name) {
+					return
+				}
+			}
 		}
 	}
-	return ids
 }

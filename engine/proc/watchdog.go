@@ -14,6 +14,7 @@ import (
 // watchdogScript learns of process groups on its input. That pipe closes
 // however drive ends, SIGKILL included; it then kills the groups that are
 // left, and whatever left its group but still carries this drive's mark.
+// It looks again after a kill, since a process may have forked meanwhile.
 const watchdogScript = `
 groups=' '
 while read -r change id; do
@@ -23,9 +24,13 @@ while read -r change id; do
   esac
 done
 for id in $groups; do kill -s KILL -- "-$id"; done
-for file in $(grep -lsF -- "$1" /proc/[0-9]*/environ); do
-  id=${file#/proc/}
-  kill -s KILL "${id%/environ}"
+for look in 1 2 3 4 5; do
+  files=$(grep -lsF -- "$1" /proc/[0-9]*/environ)
+  [ -n "$files" ] || break
+  for file in $files; do
+    id=${file#/proc/}
+    kill -s KILL "${id%/environ}"
+  done
 done`
 
 var markPrefix = "DRIVE_OWNER=" + rand.Text()
