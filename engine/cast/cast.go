@@ -2,12 +2,12 @@
 package cast
 
 import (
-	"bufio"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
+	"math"
 	"os"
 	"strings"
 	"sync"
@@ -28,8 +28,13 @@ const (
 	Resize Code = "r"
 )
 
-// MaxBytes bounds a recording, so that a program that floods its terminal cannot fill the disk.
-const MaxBytes = 64 << 20
+// maxBytes bounds a recording, so that a program that floods its terminal cannot fill the disk.
+const maxBytes = 64 << 20
+
+// maxSide bounds the columns and rows that a recording can make an emulator allocate.
+const maxSide = 1000
+
+func playable(cols, rows int) bool { return min(cols, rows) >= 1 && max(cols, rows) <= maxSide }
 
 // Header is the first line of a recording.
 type Header struct {
@@ -87,8 +92,10 @@ func (w *Writer) Output(p []byte) {
 			break
 		}
 	}
-	w.add(Output, string(p[:whole]))
-	w.partial = append(p[:0], p[whole:]...)
+	if whole > 0 {
+		w.add(Output, string(p[:whole]))
+	}
+	w.partial = p[:copy(p, p[whole:])]
 }
 
 // Add records an event.
@@ -99,7 +106,7 @@ func (w *Writer) Add(code Code, data string) {
 }
 
 func (w *Writer) add(code Code, data string) {
-	if w.written >= MaxBytes {
+	if w.written >= maxBytes {
 		return
 	}
 	line, _ := json.Marshal([]any{float64(time.Since(w.start).Microseconds()) / 1e6, code, data})
@@ -112,10 +119,13 @@ func (w *Writer) Close() error { return w.file.Close() }
 
 // Read gives a recording's header and its events. A last line that was cut short is left out.
 func Read(r io.Reader) (Header, iter.Seq2[Event, error], error) {
-	decoder := json.NewDecoder(bufio.NewReader(r))
+	decoder := json.NewDecoder(r)
 	var header Header
 	if err := decoder.Decode(&header); err != nil || header.Version != 2 {
 		return header, nil, errors.New("this is not an asciicast v2 recording")
+	}
+	if !playable(header.Width, header.Height) {
+		return header, nil, fmt.Errorf("the recording's size is %dx%d, and each side must be from 1 to %d", header.Width, header.Height, maxSide)
 	}
 	return header, func(yield func(Event, error) bool) {
 		for line := 2; ; line++ {
@@ -124,6 +134,9 @@ func Read(r io.Reader) (Header, iter.Seq2[Event, error], error) {
 			err := decoder.Decode(&[]any{&seconds, &event.Code, &event.Data})
 			if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 				return
+			}
+			if err == nil && (event.Code == "" || seconds < 0 || seconds >= math.MaxInt64/float64(time.Second)) {
+				err = errors.New("it lacks a possible time or a kind")
 			}
 			if err != nil {
 				yield(event, fmt.Errorf("line %d of the recording is damaged: %w", line, err))
@@ -137,14 +150,14 @@ func Read(r io.Reader) (Header, iter.Seq2[Event, error], error) {
 	}, nil
 }
 
-// Apply plays an event on an emulator.
+// Apply plays an event on an emulator. A resize to an impossible size does nothing.
 func (e Event) Apply(emulator *terminal.Emulator) {
 	switch e.Code {
 	case Output:
 		_, _ = emulator.Write([]byte(e.Data))
 	case Resize:
 		var size terminal.Size
-		if _, err := fmt.Sscanf(e.Data, "%dx%d", &size.Cols, &size.Rows); err == nil {
+		if _, err := fmt.Sscanf(e.Data, "%dx%d", &size.Cols, &size.Rows); err == nil && playable(size.Cols, size.Rows) {
 			emulator.Resize(size)
 		}
 	}
