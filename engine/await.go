@@ -11,34 +11,6 @@ import (
 // pollInterval is for what cannot announce its changes: files and OpenCode's API.
 const pollInterval = 30 * time.Millisecond
 
-// timeoutError is the cause of a context whose time limit has passed.
-type timeoutError struct{ limit time.Duration }
-
-func (t timeoutError) Error() string { return fmt.Sprintf("waited %s in vain.", t.limit) }
-
-func (t timeoutError) because(reason string) error {
-	return fmt.Errorf("waited %s, but %s", t.limit, reason)
-}
-
-// limit derives a context that ends with the run, or after the scaled limit unless that is 0.
-func (r *Run) limit(ctx context.Context, limit time.Duration) (context.Context, context.CancelFunc) {
-	ctx, cancel := context.WithCancelCause(ctx)
-	detach := context.AfterFunc(r.ctx, func() { cancel(context.Cause(r.ctx)) })
-	stopTimer := func() {}
-	if limit = r.Scale(limit); limit > 0 {
-		ctx, stopTimer = context.WithTimeoutCause(ctx, limit, timeoutError{limit})
-	}
-	return ctx, func() { detach(); stopTimer(); cancel(nil) }
-}
-
-// Limit gives a part of an Unhurried step the time that a whole step usually has.
-func (r *Run) Limit(ctx context.Context) (context.Context, context.CancelFunc) {
-	if _, limited := ctx.Deadline(); limited {
-		return ctx, func() {}
-	}
-	return r.limit(ctx, r.Header.Timeout)
-}
-
 // NotYet is the error of a check that may still come true. It words the reason,
 // to follow "waited 10s, but ", and is called only if time runs out.
 type NotYet func() string

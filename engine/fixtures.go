@@ -38,6 +38,11 @@ func (r *Run) layFixtures(ctx context.Context) (err error) {
 			return r.place(r.Plan.KeyPos("project", "git"), err)
 		}
 	}
+	if r.Plan.UsesOpenCode() {
+		if err := opencode.PinProject(box); err != nil {
+			return err
+		}
+	}
 	if r.Plan.traits.Has(ReadsChanges) {
 		r.before, err = r.Project().Snapshot()
 	}

@@ -186,11 +186,6 @@ func (r *Run) Claim(thing any) bool {
 	return first
 }
 
-// Scale stretches a time limit as -timeout-scale asks.
-func (r *Run) Scale(limit time.Duration) time.Duration {
-	return time.Duration(float64(limit) * r.options.TimeScale)
-}
-
 func (r *Run) addArtifact(kind events.ArtifactKind, path string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -36,7 +37,7 @@ func playFlags() []cli.Flag {
 	return append(openCodeFlags(),
 		varFlag(),
 		&cli.StringFlag{Name: "out", Value: "drive-results", Usage: "the `folder` for pictures and logs", TakesFile: true},
-		&cli.FloatFlag{Name: "timeout-scale", Value: 1, Usage: "multiplies every time limit by this `factor`", Validator: atLeast(0.01)},
+		&cli.FloatFlag{Name: "timeout-scale", Value: 1, Usage: "multiplies every time limit by this `factor`", Validator: timeScale},
 		&cli.BoolFlag{Name: "keep", Usage: "keeps each scenario's temporary folder, and prints where it is"},
 		&cli.BoolFlag{Name: "v", Usage: "prints each step, request and reply as it happens"},
 	)
@@ -49,6 +50,14 @@ func atLeast[N int | float64](least N) func(N) error {
 		}
 		return fmt.Errorf("it must be at least %v", least)
 	}
+}
+
+// timeScale has an upper bound, since a limit that overflows would be none at all.
+func timeScale(factor float64) error {
+	if factor > 1000 {
+		return errors.New("it must be at most 1000")
+	}
+	return atLeast(0.01)(factor)
 }
 
 func inputs(command *cli.Command) (scenario.Inputs, error) {

@@ -8,10 +8,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/urfave/cli/v3"
 
+	"drive/cmd/drive/internal/suite"
 	"drive/engine/compare"
 	"drive/schemas"
 )
@@ -28,11 +30,11 @@ func newCommand() *cli.Command {
 		Usage:     "writes a scenario to start from",
 		ArgsUsage: "FILE",
 		Action: func(_ context.Context, command *cli.Command) error {
-			if command.NArg() != 1 {
+			path := command.Args().First()
+			if _, name := filepath.Split(path); command.NArg() != 1 || strings.Trim(name, ".") == "" {
 				return errors.New(`name the file to write, as in "drive new scenarios/hello.yaml".`)
 			}
-			path := command.Args().First()
-			if extension := filepath.Ext(path); extension != ".yaml" && extension != ".yml" {
+			if !suite.IsScenario(path) {
 				path += ".yaml"
 			}
 			if err := createScenario(path, starter); err != nil {

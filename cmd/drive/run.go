@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"time"
 
 	"github.com/urfave/cli/v3"
 
@@ -44,6 +45,8 @@ func runScenario(ctx context.Context, command *cli.Command) error {
 	defer out.Close()
 	console := report.NewConsole(report.ConsoleOptions{Stdout: os.Stderr, Stderr: os.Stderr, Total: len(plans), Verbose: command.Bool("v"), Getenv: os.Getenv})
 	var outcome error
+	var artifacts []events.Artifact
+	started := time.Now()
 	for _, plan := range plans {
 		observe, end := console.Begin(plan.Result(""))
 		options.Goldens, options.Out, options.Observe = engine.SaveOnly, out.Folder(plan), observe
@@ -52,12 +55,16 @@ func runScenario(ctx context.Context, command *cli.Command) error {
 		if err := console.Add(result); err != nil {
 			return err
 		}
-		for _, artifact := range result.Artifacts {
-			fmt.Println(artifact.Path)
-		}
+		artifacts = append(artifacts, result.Artifacts...)
 		if result.Status == events.Failed || result.Status == events.Interrupted {
 			outcome = errFailed
 		}
+	}
+	if err := console.Close(report.Summary{Duration: time.Since(started), Interrupted: ctx.Err() != nil}); err != nil {
+		return err
+	}
+	for _, artifact := range artifacts {
+		fmt.Println(artifact.Path)
 	}
 	return outcome
 }

@@ -111,7 +111,9 @@ func selectPlans(command *cli.Command) ([]*engine.Plan, error) {
 func fileReporters(command *cli.Command) ([]report.Reporter, error) {
 	var reporters []report.Reporter
 	for flag, open := range map[string]func(string) (report.Reporter, error){"junit": report.NewJUnit, "json": report.NewJSON, "html": report.NewHTML} {
-		if path := command.String(flag); path != "" {
+		if path := command.String(flag); suite.IsScenario(path) {
+			return nil, fmt.Errorf("-%s would overwrite %s. Put the name of the file to write right after it, as in -%[1]s results.%[1]s.", flag, path)
+		} else if path != "" {
 			reporter, err := open(path)
 			if err != nil {
 				return nil, err

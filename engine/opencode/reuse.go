@@ -2,18 +2,33 @@ package opencode
 
 import (
 	"context"
+	"crypto/sha1"
 	"errors"
+	"fmt"
 	"net/http"
 	"net/url"
 	"slices"
+
+	"drive/engine/sandbox"
 )
 
-// ProjectSettings are the names in a project through which it can load code into a server.
-var ProjectSettings = []string{".opencode", "opencode.json", "opencode.jsonc"}
+// ProjectSettings are the names in a project through which it can load code
+// into a server, or become another project to it.
+var ProjectSettings = []string{".opencode", "opencode.json", "opencode.jsonc", ".git"}
 
 // LoadsCode reports whether settings make a server load or start something that it might keep.
 func LoadsCode(config map[string]any) bool {
 	return slices.ContainsFunc([]string{"plugins", "plugin", "mcp", "lsp", "providers", "provider", "websearch"}, func(key string) bool { return config[key] != nil })
+}
+
+// PinProject gives a git project the id that OpenCode gives its folder without
+// git. A server cannot forget a project, so every scenario in one sandbox must be the same one.
+func PinProject(box *sandbox.Sandbox) error {
+	project := sandbox.Folder(box.Project)
+	if !project.Has(".git/HEAD") {
+		return nil
+	}
+	return project.Write(".git/opencode", fmt.Appendf(nil, "%x", sha1.Sum([]byte("directory:"+box.Project))))
 }
 
 // lastingTools can leave something in a server that no request takes out again:
@@ -66,11 +81,12 @@ func (a apiV2) checkUnmarked(ctx context.Context, conversations []Conversation) 
 		}
 	}
 	var credentials envelope[[]any]
+	var projects []struct{ Name string }
 	plugins, err := a.plugins(ctx)
-	if err = errors.Join(err, a.get(ctx, "/api/credential", &credentials)); err != nil {
+	if err = errors.Join(err, a.get(ctx, "/api/credential", &credentials), a.get(ctx, "/api/project", &projects)); err != nil {
 		return err
 	}
-	if len(credentials.Data) > 0 || slices.ContainsFunc(plugins, func(p pluginV2) bool { return p.Source.Type != "builtin" && p.ID != "drive" }) {
+	if len(credentials.Data) > 0 || len(projects) != 1 || projects[0].Name != "" || slices.ContainsFunc(plugins, func(p pluginV2) bool { return p.Source.Type != "builtin" && p.ID != "drive" }) {
 		return errMarked
 	}
 	return nil

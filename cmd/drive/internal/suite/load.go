@@ -61,6 +61,11 @@ func Files(args []string) ([]string, error) {
 	return files, nil
 }
 
+// IsScenario reports whether a file is named as a scenario is.
+func IsScenario(path string) bool {
+	return slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(path)))
+}
+
 func search(folder string, add func(string)) error {
 	return fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || path == "." {
@@ -71,7 +76,7 @@ func search(folder string, add func(string)) error {
 		if aside && entry.IsDir() {
 			return fs.SkipDir
 		}
-		if !aside && !entry.IsDir() && slices.Contains([]string{".yaml", ".yml"}, strings.ToLower(filepath.Ext(name))) {
+		if !aside && !entry.IsDir() && IsScenario(name) {
 			add(filepath.Join(folder, path))
 		}
 		return nil

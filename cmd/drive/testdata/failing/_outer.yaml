@@ -1,0 +1,2 @@
+steps:
+  - include: {file: _inner.yaml, vars: {word: here}}

@@ -1,0 +1,3 @@
+program: printf 'Save'; exec cat
+steps:
+  - click: Save # fails: mouse

@@ -1,0 +1,3 @@
+program: printf 'here'; exec cat
+steps:
+  - include: _outer.yaml

@@ -1,0 +1,3 @@
+launch: manual
+steps:
+  - api: /api/session # fails: Add "server: start"

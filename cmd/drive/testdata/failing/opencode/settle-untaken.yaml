@@ -1,0 +1,3 @@
+launch: manual
+steps:
+  - succeed: built # fails: no call has been taken yet

@@ -1,0 +1,5 @@
+program: cat
+steps:
+  - openTui: second
+  - closeTui
+  - useTui: second # fails: no TUI called "second" is open

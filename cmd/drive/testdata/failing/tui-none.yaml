@@ -1,0 +1,4 @@
+program: cat
+steps:
+  - closeTui
+  - expectAbsent: Error # fails: no TUI is open

@@ -1,0 +1,3 @@
+program: cat
+steps:
+  - openTui: main # fails: already open
