@@ -37,7 +37,8 @@ func (c capture) differences(screen *terminal.Screen) (found []string) {
 			for _, cell := range screen.Rows[y][x : x+span.Width] {
 				text.WriteString(cell.Text)
 				fg, bg := screen.Theme.Colors(terminal.Style{FG: cell.Style.FG, BG: cell.Style.BG})
-				if fg != opaque(span.FG) || bg != opaque(span.BG) || cell.Style.Attrs != span.Attributes {
+				// A blank shows no foreground, so the renderer does not send one.
+				if cell.Text != " " && fg != opaque(span.FG) || bg != opaque(span.BG) || cell.Style.Attrs != span.Attributes {
 					found = append(found, fmt.Sprintf("x %d, y %d, %q: %v on %v, attributes %d; want %+v", x, y, cell.Text, fg, bg, cell.Style.Attrs, span))
 				}
 				x++

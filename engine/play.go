@@ -93,6 +93,9 @@ func (r *Run) unanswered(request *model.Request) string {
 	if request.Subagent {
 		who = "A subagent's request"
 	}
+	if r.Model.Looping(request) {
+		return fmt.Sprintf(`%s goes unanswered, because a "serve" step has answered with a tool call again and again. Give that step a "when", and serve another reply for the tool's result, which is: %s`, who, r.Quote(request.News()))
+	}
 	return fmt.Sprintf(`%s is waiting for the model, and no reply fits it. Add a "queue" step for it. It says: %s`, who, r.Quote(request.News()))
 }
 

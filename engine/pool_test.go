@@ -15,7 +15,7 @@ const litter = `project: {git: true}
 permissions: {shell: ask}
 title: Old session
 tools: [{name: leftover, description: From the first scenario}]
-config: {username: first, commands: {stale: {template: x}}}
+config: {username: first, commands: {zzqx: {template: x}}}
 steps:
   - server
   - submit: /themes
@@ -43,7 +43,7 @@ steps:
   - screenshot: home
   - press: up
   - expectAbsent: {text: First prompt, in: prompt}
-  - type: /stale
+  - type: /zzqx
   - waitFor: No matching
   - press: [ctrl+c]
   - submit: /sessions
