@@ -26,6 +26,7 @@ func Families() []Family {
 		{"Tools", []engine.Step{take, progress, succeed, fail, waitForCancel, expectTool, attach}},
 		{"Files", []engine.Step{writeFile, expectFile}},
 		{"The server and its TUIs", []engine.Step{server, openTui, useTui, closeTui, network, api}},
+		{"Agents", []engine.Step{agent, pipeline}},
 		{"Reuse", []engine.Step{include, repeat, ifAppears}},
 	}
 }

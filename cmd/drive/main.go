@@ -56,6 +56,7 @@ func app() *cli.Command {
 			newCommand(),
 			stepsCommand(),
 			schemaCommand(),
+			workflowCommand(),
 			versionCommand(),
 		},
 	}
