@@ -42,6 +42,7 @@ type Options struct {
 	Trace bool
 	// Observe, if set, gets each event as it happens.
 	Observe func(events.Event)
+	Stage   Stage
 }
 
 // Run is what all the steps of one scenario share.
@@ -64,6 +65,7 @@ type Run struct {
 	look    *opencode.Look
 	secrets *secrets
 	goldens *goldens
+	stage   stageState
 	// listener serves the model and the tool bridge at url, whose path is a secret.
 	listener *http.Server
 	url      string
@@ -126,6 +128,7 @@ func (r *Run) prepare(ctx context.Context) (err error) {
 // listen starts the model, the tool bridge and the network.
 func (r *Run) listen() error {
 	options := model.Options{Dialect: model.Plain{}, Title: r.Header.Title, Summary: opencode.Summary, Changed: &r.changed, Log: r.Log}
+	options.BeforeBreak = r.serverRest
 	if r.Plan.UsesOpenCode() {
 		options.Dialect = r.options.Install.Line
 		if r.Header.OpenCode.RetryDelay != "real" {

@@ -22,6 +22,9 @@ type Options struct {
 	Title, Summary string
 	// ErrorHeaders go with each HTTP error that names no Retry-After of its own.
 	ErrorHeaders map[string]string
+	// BeforeBreak, if set, is called before a connection is broken off in mid-reply. It returns
+	// once the client has dealt with what it was sent, which it might otherwise drop or keep by chance.
+	BeforeBreak func(context.Context) error
 	// Changed is notified whenever anything that the Model reports changes.
 	Changed *wake.Signal
 	Log     *events.Log

@@ -135,6 +135,11 @@ func (s *stream) fail(failure Failure) error {
 }
 
 func (s *stream) disconnect() error {
+	if wait := s.model.options.BeforeBreak; wait != nil && s.opened {
+		if err := wait(s.ctx); err != nil {
+			return err
+		}
+	}
 	conn, _, err := http.NewResponseController(s.w).Hijack()
 	if err != nil {
 		return err
