@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"time"
 
 	"drive/engine/proc"
 	"drive/engine/wake"
@@ -14,7 +13,7 @@ func (r *Run) serverRest(ctx context.Context) error {
 	if server == nil {
 		return nil
 	}
-	for quiet, start := 0, time.Now(); quiet < stillLooks && time.Since(start) < stillAnyway; {
+	for quiet, start := 0, proc.Worked(server.Pid()); quiet < stillLooks && proc.Worked(server.Pid())-start < stillAnyway; {
 		if err := wake.Sleep(ctx, lookInterval); err != nil {
 			return err
 		}

@@ -17,8 +17,8 @@ import (
 const (
 	lookInterval = 15 * time.Millisecond
 	stillLooks   = 6
-	// stillAnyway is for a target that always has work, such as a background task.
-	stillAnyway = 3 * time.Second
+	// stillAnyway is the CPU time after which work that does not show is taken for a background task.
+	stillAnyway = 2 * time.Second
 )
 
 // Calm is what a wait for a settled screen asks of OpenCode.
@@ -28,7 +28,8 @@ type Calm int
 const (
 	// Still asks only that the screen does not change.
 	Still Calm = iota
-	// Paused also asks that OpenCode is idle, unless it waits for the scenario at a hold or in a call.
+	// Paused also asks that OpenCode is idle, unless it waits for the scenario at a hold or in a call,
+	// and that it has shown what it adds to a running call after a while.
 	Paused
 	// Idle asks that OpenCode has finished its turn or waits for the user.
 	Idle
@@ -47,8 +48,10 @@ type settling struct {
 	masks []compare.Mask
 
 	raw, masked *terminal.Screen
-	changedAt   time.Time
-	quiet       int
+	// workAtChange is the CPU time that the target had used when the screen last changed.
+	workAtChange time.Duration
+	quiet        int
+	hintDue      time.Time
 }
 
 // Settle waits until the current screen, if there is one, has settled, and returns it.
@@ -72,7 +75,8 @@ func (b *Branch) settle(ctx context.Context, calm Calm, looks int, masks []compa
 	if !proc.SeesWork {
 		looks *= 3
 	}
-	s := &settling{Branch: b, calm: calm, looks: looks, masks: masks, changedAt: time.Now()}
+	s := &settling{Branch: b, calm: calm, looks: looks, masks: masks}
+	s.workAtChange = s.work()
 	if err := b.poll(ctx, lookInterval, func() error { return s.look(ctx) }); err != nil {
 		return nil, err
 	}
@@ -88,14 +92,14 @@ func (s *settling) look(ctx context.Context) error {
 		return nil
 	}
 	if s.screenChanged() && s.calm != ended {
-		s.quiet, s.changedAt, s.looks = 0, time.Now(), max(s.looks, stillLooks)
+		s.quiet, s.workAtChange, s.looks = 0, s.work(), max(s.looks, stillLooks)
 	}
 	if s.calm != Still && s.Model.Streaming() && (s.calm != Stalled || !s.Model.Pausing()) {
 		s.quiet = 0
 		return NotYetf("the model is still sending its reply.")
 	}
 	restless := NotYetf(`the screen keeps changing. If a part of it always moves, hide that part with "mask".`)
-	if s.inTransit() || time.Since(s.changedAt) < stillAnyway && s.busy() {
+	if s.inTransit() || slices.ContainsFunc(s.pids(), proc.Busy) && s.work()-s.workAtChange < stillAnyway {
 		s.quiet = max(0, s.quiet-1)
 		return restless
 	}
@@ -126,9 +130,22 @@ func (s *settling) inTransit() bool {
 	return s.Network != nil && s.Network.Carrying() && !s.Network.Faults().Blackhole
 }
 
-func (s *settling) busy() bool {
-	server, _ := s.host.running()
-	return s.tui != nil && proc.Busy(s.tui.session.Pid()) || server != nil && proc.Busy(server.Pid())
+// pids are the processes that can change the screen.
+func (s *settling) pids() (pids []int) {
+	if s.tui != nil {
+		pids = append(pids, s.tui.session.Pid())
+	}
+	if server, _ := s.host.running(); server != nil {
+		pids = append(pids, server.Pid())
+	}
+	return pids
+}
+
+func (s *settling) work() (total time.Duration) {
+	for _, pid := range s.pids() {
+		total += proc.Worked(pid)
+	}
+	return total
 }
 
 func (r *Run) waitsForScenario(calm Calm) bool {
@@ -138,20 +155,37 @@ func (r *Run) waitsForScenario(calm Calm) bool {
 }
 
 func (s *settling) checkCalm(ctx context.Context) error {
-	if s.calm == Still || s.waitsForScenario(s.calm) {
+	if s.calm == Still {
 		return nil
 	}
 	working := NotYetf("OpenCode has not finished its turn.")
-	if len(s.Model.Waiting())+len(s.Model.Held()) > 0 {
+	waits := s.waitsForScenario(s.calm)
+	if !waits && len(s.Model.Waiting())+len(s.Model.Held()) > 0 {
 		return working
 	}
 	_, client := s.host.running()
 	if client == nil {
 		return nil
 	}
-	activity, err := client.Activity(ctx)
-	if err == nil && activity == opencode.Working {
-		return working
+	if !waits {
+		switch activity, err := client.Activity(ctx); {
+		case err != nil || activity == opencode.Idle:
+			return err
+		case activity == opencode.Working:
+			return working
+		}
 	}
-	return err
+	if s.calm != Paused {
+		return nil
+	}
+	if time.Until(s.hintDue) <= 0 {
+		due, err := client.HintDue(ctx)
+		if s.hintDue = due; err != nil {
+			return err
+		}
+	}
+	if time.Until(s.hintDue) > 0 {
+		return NotYetf("OpenCode is about to add a hint to the running call.")
+	}
+	return nil
 }
