@@ -15,10 +15,28 @@ NPM     := npm install --no-audit --no-fund --no-update-notifier --loglevel=erro
 export DRIVE_OPENCODE  ?= $(CURDIR)/$(OPENCODE2)
 export DRIVE_OPENCODE1 ?= $(CURDIR)/$(OPENCODE1)
 
-.PHONY: build demo test lint generate goldens
+PREFIX    ?= $(HOME)/.local
+PLATFORMS := linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
+
+.PHONY: build install dist demo test lint bench generate goldens
 
 build:
 	$(BUILD) -o bin/drive ./cmd/drive
+
+install: build
+	install -d "$(PREFIX)/bin"
+	install bin/drive "$(PREFIX)/bin/drive"
+
+dist:
+	rm -rf dist
+	set -e; for platform in $(PLATFORMS); do \
+	  name=drive_$(VERSION)_$$platform; \
+	  GOOS=$${platform%_*} GOARCH=$${platform#*_} $(BUILD) -o dist/$$name/drive ./cmd/drive; \
+	  cp -R README.md CHANGELOG.md docs dist/$$name; \
+	  tar -C dist -czf dist/$$name.tar.gz $$name; \
+	  rm -r dist/$$name; \
+	done
+	cd dist && shasum -a 256 *.tar.gz > SHA256SUMS
 
 demo: build $(OPENCODE2)
 	bin/drive test scenarios/*.yaml
@@ -30,6 +48,11 @@ test: $(OPENCODE2) $(OPENCODE1)
 lint: $(LINT)
 	go vet ./...
 	$(LINT) run
+
+# To run some: make bench BENCH=Suite
+BENCH ?= .
+bench: build $(OPENCODE2)
+	go test -p 1 -timeout 0 -run '^$$' -bench '$(BENCH)' -benchtime 1x ./cmd/... ./engine/video
 
 # Rewrites what comes from the step table.
 generate:

@@ -32,9 +32,9 @@ func exitCode(err error) int {
 	case errors.Is(err, errFailed):
 		return 1
 	case errors.As(err, new(*scenario.Problem)):
-		fmt.Fprintln(os.Stderr, report.Safe(err.Error()))
+		fmt.Fprintln(os.Stderr, report.Message(err.Error(), os.Getenv))
 	default:
-		fmt.Fprintln(os.Stderr, "drive:", report.Safe(err.Error()))
+		fmt.Fprintln(os.Stderr, "drive:", report.Message(err.Error(), os.Getenv))
 	}
 	return 2
 }
@@ -56,6 +56,7 @@ func app() *cli.Command {
 			newCommand(),
 			stepsCommand(),
 			schemaCommand(),
+			doctorCommand(),
 			versionCommand(),
 		},
 	}

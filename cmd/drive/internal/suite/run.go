@@ -41,16 +41,30 @@ type Suite struct {
 func (s *Suite) Run(ctx context.Context) (passed bool, err error) {
 	var group errgroup.Group
 	group.SetLimit(s.Parallel)
-	for range s.Count {
-		for _, plan := range s.Plans {
-			group.Go(func() error {
-				s.report(s.play(ctx, plan))
-				return nil
-			})
+	for _, batch := range s.batches() {
+		for range s.Count {
+			for _, plan := range batch {
+				group.Go(func() error {
+					s.report(s.play(ctx, plan))
+					return nil
+				})
+			}
 		}
 	}
 	_ = group.Wait()
 	return !s.failed.Load(), s.err
+}
+
+// batches puts the scenarios that need a server of their own last, since each ends a warm one to make room.
+func (s *Suite) batches() (batches [2][]*engine.Plan) {
+	for _, plan := range s.Plans {
+		if s.Options.Pool != nil && plan.UsesOpenCode() && !plan.SharesServer() {
+			batches[1] = append(batches[1], plan)
+		} else {
+			batches[0] = append(batches[0], plan)
+		}
+	}
+	return batches
 }
 
 func (s *Suite) play(ctx context.Context, plan *engine.Plan) events.Result {
