@@ -151,7 +151,9 @@ func (t target) inNodes(s sight, words []find.Match) []find.Match {
 	var matches []find.Match
 	for _, node := range s.nodes {
 		holds := func(m find.Match) bool { return m.Box().In(node.Box) }
-		if t.fits(node) && (!t.hasWords() || slices.ContainsFunc(words, holds)) {
+		// A dialog's box covers only its buttons, so a title on the screen is known by the label.
+		titled := len(words) > 0 && strings.Contains(node.Label, t.Text) && (t.Regex == nil || t.Regex.MatchString(node.Label))
+		if t.fits(node) && (!t.hasWords() || titled || slices.ContainsFunc(words, holds)) {
 			matches = append(matches, find.Cells(s.screen, node.Box))
 		}
 	}
