@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"net/url"
 )
 
 type apiV1 struct{ *Client }
@@ -19,27 +18,34 @@ func (a apiV1) Sessions(ctx context.Context) ([]Session, error) {
 
 type messageV1 struct {
 	Info struct {
-		Role string
+		Role, Finish string
 		// Summary is true on a compaction's answer, and a map on a user's message.
 		Summary any
-		Error   struct {
-			Name string
-			Data struct{ Message string }
-		}
+		Error   errorV1
 	}
 	Parts []struct {
 		Type, Text, Tool, CallID string
 		Synthetic                bool
-		State                    struct {
-			Status, Output, Error string
-			Input                 object
-		}
+		State                    stateV1
 	}
+}
+
+type errorV1 struct {
+	Name string
+	Data struct{ Message string }
+}
+
+func (e errorV1) String() string { return cmp.Or(e.Data.Message, e.Name) }
+
+// stateV1 is that of a tool call.
+type stateV1 struct {
+	Status, Output, Error string
+	Input                 object
 }
 
 func (a apiV1) Messages(ctx context.Context, session string) ([]Message, error) {
 	var listed []messageV1
-	err := a.get(ctx, "/session/"+url.PathEscape(session)+"/message", &listed)
+	err := a.get(ctx, sessionV1(session)+"/message", &listed)
 	var messages []Message
 	for _, m := range listed {
 		messages = append(messages, m.messages()...)
@@ -49,7 +55,7 @@ func (a apiV1) Messages(ctx context.Context, session string) ([]Message, error) 
 
 // messages splits off the text that OpenCode added to a user's message.
 func (m messageV1) messages() []Message {
-	message := Message{Role: m.Info.Role, Error: cmp.Or(m.Info.Error.Data.Message, m.Info.Error.Name)}
+	message := Message{Role: m.Info.Role, Error: m.Info.Error.String()}
 	if m.Info.Summary == true {
 		message.Role = "compaction"
 	}

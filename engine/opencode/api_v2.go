@@ -61,23 +61,36 @@ func (a apiV2) Sessions(ctx context.Context) ([]Session, error) {
 }
 
 type messageV2 struct {
-	Type, Text, Summary, Command string
-	Error                        struct{ Message string }
-	Output                       struct{ Output string }
-	Content                      []struct {
+	Type, Text, Summary, Command, Finish string
+	Error                                struct{ Message string }
+	Output                               struct{ Output string }
+	Content                              []struct {
 		Type, Text, ID, Name string
 		State                struct {
 			Status string
 			// Input is text while it is still being streamed.
 			Input   any
 			Error   struct{ Message string }
-			Content []struct{ Type, Text, Mime string }
+			Content []contentV2
 		}
 	}
 }
 
+// contentV2 is a piece of a tool's result.
+type contentV2 struct{ Type, Text, Mime string }
+
+func joinContent(pieces []contentV2) string {
+	texts := make([]string, len(pieces))
+	for i, piece := range pieces {
+		if texts[i] = piece.Text; piece.Type != "text" {
+			texts[i] = "[" + piece.Mime + "]"
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
 func (a apiV2) Messages(ctx context.Context, session string) ([]Message, error) {
-	listed, err := allPages[messageV2](ctx, a.Client, "/api/session/"+url.PathEscape(session)+"/message")
+	listed, err := allPages[messageV2](ctx, a.Client, sessionV2(session)+"/message")
 	var messages []Message
 	for _, m := range listed {
 		switch m.Type {
@@ -105,17 +118,10 @@ func (m messageV2) answer() Message {
 		case "reasoning":
 			answer.Reasoning += part.Text
 		case "tool":
-			var output []string
-			for _, content := range part.State.Content {
-				if content.Type != "text" {
-					content.Text = "[" + content.Mime + "]"
-				}
-				output = append(output, content.Text)
-			}
 			input, _ := part.State.Input.(object)
 			answer.ToolCalls = append(answer.ToolCalls, ToolCall{
 				ID: part.ID, Tool: part.Name, Input: input, Status: toolStatus(part.State.Status),
-				Output: cmp.Or(part.State.Error.Message, strings.Join(output, "\n")),
+				Output: cmp.Or(part.State.Error.Message, joinContent(part.State.Content)),
 			})
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"net/http"
@@ -18,15 +19,23 @@ type Client struct {
 	API
 	address, password, dir string
 	http                   *http.Client
+	line                   Line
 }
 
 // Client connects to a server of this OpenCode. dir is the project.
 func (i *Install) Client(server *Server, password, dir string) *Client {
 	// Its own transport has no proxy, and no connection outlives the server's idle limit.
 	transport := &http.Transport{DisableKeepAlives: true}
-	c := &Client{address: server.Address, password: password, dir: dir, http: &http.Client{Transport: transport}}
+	c := &Client{address: server.Address, password: password, dir: dir, line: i.Line, http: &http.Client{Transport: transport}}
 	c.API = i.Line.api(c)
 	return c
+}
+
+// In is a client of the same server about another project.
+func (c *Client) In(dir string) *Client {
+	other := *c
+	other.dir, other.API = dir, c.line.api(&other)
+	return &other
 }
 
 // Response is an answer of the API.
@@ -39,17 +48,27 @@ type Response struct {
 
 // Do sends one request. path starts with a slash; a body that is not nil goes as JSON.
 func (c *Client) Do(ctx context.Context, method, path string, body any) (Response, error) {
+	response, err := c.send(ctx, method, path, body)
+	if err != nil {
+		return Response{}, err
+	}
+	defer response.Body.Close()
+	data, err := io.ReadAll(io.LimitReader(response.Body, maxResponseBytes))
+	return Response{response.StatusCode, data, strings.HasPrefix(response.Header.Get("Content-Type"), "text/html")}, err
+}
+
+func (c *Client) send(ctx context.Context, method, path string, body any) (*http.Response, error) {
 	var content io.Reader
 	if body != nil {
 		data, err := json.Marshal(body)
 		if err != nil {
-			return Response{}, err
+			return nil, err
 		}
 		content = bytes.NewReader(data)
 	}
 	request, err := http.NewRequestWithContext(ctx, method, "http://"+c.address+path, content)
 	if err != nil {
-		return Response{}, err
+		return nil, err
 	}
 	request.SetBasicAuth("opencode", c.password)
 	request.Header.Set("X-Opencode-Directory", url.PathEscape(c.dir))
@@ -58,12 +77,24 @@ func (c *Client) Do(ctx context.Context, method, path string, body any) (Respons
 	}
 	response, err := c.http.Do(request)
 	if err != nil {
-		return Response{}, fmt.Errorf("OpenCode's server did not answer: %w", err)
+		return nil, fmt.Errorf("OpenCode's server did not answer: %w", err)
 	}
-	defer response.Body.Close()
-	data, err := io.ReadAll(io.LimitReader(response.Body, maxResponseBytes))
-	return Response{response.StatusCode, data, strings.HasPrefix(response.Header.Get("Content-Type"), "text/html")}, err
+	return response, nil
 }
+
+// statusError is an answer that is no success.
+type statusError struct {
+	error
+	status int
+}
+
+func hasStatus(err error, status int) bool {
+	refusal, ok := errors.AsType[statusError](err)
+	return ok && refusal.status == status
+}
+
+// NotFound reports whether a request failed because its session, or whatever else it names, does not exist.
+func NotFound(err error) bool { return hasStatus(err, http.StatusNotFound) }
 
 // call is Do for a request that must succeed; result may be nil.
 func (c *Client) call(ctx context.Context, method, path string, body, result any) error {
@@ -72,7 +103,7 @@ func (c *Client) call(ctx context.Context, method, path string, body, result any
 		return err
 	}
 	if response.Status/100 != 2 {
-		return fmt.Errorf("OpenCode answered %s %s with status %d: %.600s", method, path, response.Status, response.Body)
+		return statusError{fmt.Errorf("OpenCode answered %s %s with status %d: %.600s", method, path, response.Status, response.Body), response.Status}
 	}
 	if result == nil {
 		return nil

@@ -30,7 +30,10 @@ type layout struct {
 	sourcePackage string
 	// tuiFile is the name of the TUI's settings; permissionKey is that of the permissions in a config.
 	tuiFile, permissionKey string
-	plugin                 string
+	// plugin is drive's, and pluginKey the key of the plugins in a config.
+	plugin, pluginKey string
+	// unattended are the settings with which a turn goes on after a refusal.
+	unattended object
 	// homeFiles are written into a sandbox's home unless the scenario brings its own.
 	homeFiles map[string]string
 }

@@ -47,6 +47,8 @@ type Settings struct {
 	Permissions []Permission
 	// RealRetries keeps OpenCode's own delay before it retries a model request.
 	RealRetries bool
+	// Unattended is for a scenario without a TUI, whose agents behave as they do in a workflow.
+	Unattended bool
 }
 
 // Env is what OpenCode needs, beside a sandbox's environment, to keep to itself.
@@ -76,6 +78,9 @@ func (i *Install) Configure(box *sandbox.Sandbox, s Settings) (*Look, error) {
 
 	if err := errors.Join(absorb(config, home, "opencode.json"), absorb(tui, home, layout.tuiFile)); err != nil {
 		return nil, err
+	}
+	if s.Unattended {
+		merge(config, layout.unattended)
 	}
 	merge(config, s.Config)
 	merge(tui, s.TUI)
@@ -151,20 +156,24 @@ func readJSONC(folder sandbox.Folder, name string) (object, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
-	if err == nil {
-		data, err = hujson.Standardize(append(data, '\n'))
-	}
 	var settings object
 	if err == nil {
-		err = json.Unmarshal(data, &settings)
+		settings, err = parseJSONC(data)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("the scenario's %s is not valid JSON, so OpenCode could not load it: %s", name, strings.TrimPrefix(err.Error(), "hujson: "))
 	}
 	return settings, nil
+}
+
+func parseJSONC(data []byte) (settings object, err error) {
+	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err == nil {
+		data, err = hujson.Standardize(append(data, '\n'))
+	}
+	if err == nil {
+		err = json.Unmarshal(data, &settings)
+	}
+	return settings, err
 }
 
 func writeJSON(folder sandbox.Folder, name string, value object) error {

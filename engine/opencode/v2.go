@@ -22,7 +22,7 @@ func (v2) QuickRetry() map[string]string { return nil }
 func (v2) Identify(r *model.Request, id string, header http.Header) { identify(r, id, header) }
 
 func (v2) layout() layout {
-	return layout{sourcePackage: "packages/cli", tuiFile: "cli.json", permissionKey: "permissions", plugin: "plugin/v2.js"}
+	return layout{sourcePackage: "packages/cli", tuiFile: "cli.json", permissionKey: "permissions", plugin: "plugin/v2.js", pluginKey: "plugins"}
 }
 
 // serveArgs has --stdio, with which the server and its shells end when its input closes.

@@ -6,7 +6,8 @@ import * as path from "node:path"
 /**
  * @typedef {object} Bridge
  * @property {string} url Where drive listens.
- * @property {boolean} realRetries Whether to keep OpenCode's delay before a retry.
+ * @property {boolean} [realRetries] Whether to keep OpenCode's delay before a retry.
+ * @property {boolean} [realModel] The model is the user's own, so requests to it are left alone.
  * @property {string} folder For the plugin's own files.
  *
  * @typedef {object} ControlledTool

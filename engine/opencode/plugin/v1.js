@@ -84,7 +84,7 @@ export const Drive = async (plugin) => {
       else Object.assign(definition, builtins.get(toolID))
     },
     "chat.headers": async ({ agent }, request) => {
-      request.headers["x-drive-kind"] = agent === "compaction" || agent === "title" ? agent : "primary"
+      if (!bridge.realModel) request.headers["x-drive-kind"] = agent === "compaction" || agent === "title" ? agent : "primary"
     },
   }
 }

@@ -178,10 +178,11 @@ export default {
     let set = await nextTools(bridge, 0)
 
     await ctx.session.hook("model.request", (request) => {
-      request.headers["x-drive-kind"] = request.kind
+      if (!bridge.realModel) request.headers["x-drive-kind"] = request.kind
     })
     await ctx.session.hook("retry", (retry) => {
-      if (retry.decision.retry && !bridge.realRetries && retry.error.retryAfterMs === undefined) retry.decision = { retry: true, delay: 0 }
+      if (bridge.realModel || bridge.realRetries) return
+      if (retry.decision.retry && retry.error.retryAfterMs === undefined) retry.decision = { retry: true, delay: 0 }
     })
     await ctx.shell.hook("create.before", (shell) => shells.swap(shell))
     await ctx.tool.transform((tools) => {
