@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
 
 	"drive/engine/compare"
 	"drive/engine/events"
@@ -26,6 +27,18 @@ type Branch struct {
 	depth int
 	// traced is the screen that the event log had last.
 	traced *terminal.Screen
+
+	// value is the last step's, or nil.
+	value any
+	// sessions has a Task for each of its agents' sessions, by name and by id.
+	sessions scenario.Scope
+	// path leads to the branch through pipelines, and places counts its own agents and pipelines.
+	path   string
+	places int
+	// item starts the text of its steps in the event log, where those of a pipeline's items are mixed.
+	item string
+	// agentFailed tells an agent's failure, which a pipeline can pass over in a test, from a check's.
+	agentFailed bool
 }
 
 // TakenCall is a call, and the step that took it.
@@ -37,9 +50,21 @@ type TakenCall struct {
 // Pos is where the step that is being done was written.
 func (b *Branch) Pos() scenario.Pos { return b.step.Pos }
 
-// Bind gives a value the name from a step's "as", if it has one.
+// nextPlace names an agent or a pipeline the same in every run of the file, however its branches are timed.
+func (b *Branch) nextPlace() string {
+	b.places++
+	return b.path + strconv.Itoa(b.places)
+}
+
+// OptionsAtFirst are the current step's, as they are when the run is not resuming.
+func (b *Branch) OptionsAtFirst() (any, error) {
+	options, _, err := b.step.Resolve(b.Scope.With("resuming", false))
+	return options, err
+}
+
+// Bind makes a value the step's, and gives it the name from the step's "as", if it has one.
 func (b *Branch) Bind(name string, value any) {
-	if name != "" {
+	if b.value = value; name != "" {
 		b.Scope = b.Scope.With(name, value)
 	}
 }
@@ -57,9 +82,9 @@ func (b *Branch) DoAll(ctx context.Context, steps []scenario.Step) error {
 // Do does one step. Its error has a position.
 func (b *Branch) Do(ctx context.Context, step scenario.Step) error {
 	number := int(b.steps.Add(1))
-	b.Log.Add(events.Event{Begin: &events.Step{Number: number, Depth: b.depth, Text: step.String(), Position: step.Pos.String()}})
+	b.Log.Add(events.Event{Begin: &events.Step{Number: number, Depth: b.depth, Text: b.item + step.String(), Position: step.Pos.String()}})
 	outer, mismatches := b.step, b.goldens.failed()
-	b.step = step
+	b.step, b.value = step, nil
 	b.depth++
 	err := b.place(step.Pos, b.perform(ctx, step))
 	b.step = outer
@@ -79,6 +104,8 @@ func (b *Branch) perform(ctx context.Context, step scenario.Step) error {
 	definition := b.Plan.language.steps[step.Verb]
 	switch {
 	case limit > 0 || definition.Traits.Has(Unhurried):
+	case definition.Traits.Has(RunsAgent):
+		limit = b.agentTime()
 	case definition.Traits.Has(Launches):
 		limit = startLimit
 	default:
@@ -90,6 +117,7 @@ func (b *Branch) perform(ctx context.Context, step scenario.Step) error {
 	if err == nil || isPlaced(err) {
 		return err
 	}
+	b.agentFailed = errors.As(err, new(agentError))
 	if cause := context.Cause(b.ctx); cause != nil {
 		return cause // A step sees only the symptoms of a target that died.
 	}

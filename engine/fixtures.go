@@ -28,7 +28,7 @@ func (r *Run) layFixtures(ctx context.Context) (err error) {
 		}
 		if r.look, err = r.options.Install.Configure(box, opencode.Settings{
 			ModelURL: r.url + "/v1", BridgeURL: r.url, Config: header.Config, TUI: header.TUIConfig,
-			Permissions: permissions(header), RealRetries: header.OpenCode.RetryDelay == "real",
+			Permissions: permissions(header), RealRetries: header.OpenCode.RetryDelay == "real", Unattended: r.Plan.headless(),
 		}); err != nil {
 			return r.place(r.Plan.KeyPos("project"), err)
 		}

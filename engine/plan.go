@@ -24,6 +24,9 @@ type Plan struct {
 // It is asked only if their values are known by then.
 type Planner interface{ Plan(*Survey) }
 
+// PartPlanner is a Planner that is always asked. Values that are not known yet are zero.
+type PartPlanner interface{ PlanKnown(*Survey) }
+
 // Survey is a walk over a scenario's steps, in the order in which they are written.
 type Survey struct {
 	plan *Plan
@@ -57,9 +60,12 @@ func (s *Survey) walk(steps []scenario.Step, around Trait) {
 		traits := s.plan.language.steps[step.Verb].Traits
 		s.Add(traits)
 		if options, known := step.Static(); !known {
-			s.vague = s.vague || len(step.Children()) == 0
+			s.vague = s.vague || len(step.Children()) == 0 && !traits.Has(RunsAgent)
 		} else if planner, ok := options.(Planner); ok {
 			planner.Plan(s)
+		}
+		if planner, ok := step.Known().(PartPlanner); ok {
+			planner.PlanKnown(s)
 		}
 		s.walk(step.Children(), around|traits)
 	}
@@ -85,6 +91,8 @@ func (s *Survey) Add(traits Trait) {
 	switch {
 	case traits.Has(UsesServer|UsesV2|UsesSemantics) && s.plan.Header.Program != nil:
 		s.Refuse(`%s needs OpenCode, but this scenario runs a program. Remove one or the other.`, what)
+	case traits.Has(UsesScreen|Golden|RestartsServer) && s.around.Has(Concurrent):
+		s.Refuse(`%s cannot be inside "pipeline", whose items run at the same time. Move it before or after the pipeline, or use "repeat".`, what)
 	case traits.Has(UsesV2 | UsesSemantics):
 		s.plan.lineBound = append(s.plan.lineBound, s.step.Pos.Problemf("%s needs OpenCode 2", what))
 	case traits.Has(Golden) && s.around.Has(Branches):
@@ -97,7 +105,7 @@ func (s *Survey) Golden(kind, name string) {
 	key := kind + " " + strings.ToLower(name) // Some file systems do not tell letter case apart.
 	if first, taken := s.names[key]; taken {
 		s.Refuse("there is already a %s called %q, at line %d. Give each its own name.", kind, name, first.Line)
-	} else if s.around.Has(Repeats) {
+	} else if s.around.Has(Repeats) && !s.around.Has(Concurrent) {
 		s.Refuse(`every round would take a %s called %q. Move it out of the loop, or name it "%s-${{ index }}".`, kind, name, name)
 	}
 	s.names[key] = s.step.Pos

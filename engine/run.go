@@ -6,6 +6,7 @@ import (
 	"errors"
 	"net"
 	"net/http"
+	"os"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -17,6 +18,7 @@ import (
 	"drive/engine/render"
 	"drive/engine/sandbox"
 	"drive/engine/tools"
+	"drive/engine/turn"
 	"drive/engine/wake"
 	"drive/scenario"
 )
@@ -58,7 +60,9 @@ type Run struct {
 
 	options Options
 	// ctx ends, with the reason as its cause, when the run cannot go on.
-	ctx     context.Context
+	ctx context.Context
+	// caller ends only when drive is told to stop.
+	caller  context.Context
 	abort   context.CancelCauseFunc
 	changed wake.Signal
 	host    *host
@@ -71,7 +75,16 @@ type Run struct {
 	url      string
 	// before is the project at the start, if a step will ask what changed.
 	before sandbox.Snapshot
-	steps  atomic.Int64
+	// steps and agents count those that have begun.
+	steps, agents atomic.Int64
+	// workflow and its private server are nil in a sealed run.
+	workflow *Workflow
+	private  *opencode.Private
+	turns    struct {
+		sync.Mutex
+		client *opencode.Client
+		runner *turn.Runner
+	}
 
 	mu        sync.Mutex
 	tuis      []*TUI
@@ -84,11 +97,26 @@ type Run struct {
 // Open prepares a sealed run of the plan and, unless its launch is manual,
 // starts its target. The Branch is there even with an error, and its Run must be closed.
 func Open(ctx context.Context, plan *Plan, options Options) (*Branch, error) {
+	b := newRun(ctx, plan, options, events.NewLog)
+	r := b.Run
+	ctx, cancel := r.limit(ctx, startLimit)
+	defer cancel()
+	if err := r.prepare(ctx); err != nil {
+		return b, r.place(r.Plan.KeyPos(), err)
+	}
+	b.Scope = b.Scope.With("project", r.host.box.Project).With("session", r.newestSession).With("resuming", false)
+	if r.Header.Launch == "manual" {
+		return b, nil
+	}
+	return b, r.place(r.Plan.KeyPos("program"), b.launch(ctx))
+}
+
+func newRun(ctx context.Context, plan *Plan, options Options, newLog func(func(*events.Event)) *events.Log) *Branch {
 	if options.TimeScale == 0 {
 		options.TimeScale = 1
 	}
-	r := &Run{Plan: plan, Header: plan.Header, options: options, claimed: map[any]bool{}}
-	r.Log = events.NewLog(func(event *events.Event) {
+	r := &Run{Plan: plan, Header: plan.Header, options: options, caller: ctx, claimed: map[any]bool{}}
+	r.Log = newLog(func(event *events.Event) {
 		rewriteStrings(event, r.secrets.hide)
 		if options.Observe != nil {
 			options.Observe(*event)
@@ -97,18 +125,7 @@ func Open(ctx context.Context, plan *Plan, options Options) (*Branch, error) {
 	r.ctx, r.abort = context.WithCancelCause(ctx)
 	r.secrets = newSecrets(plan.Secrets)
 	r.goldens = &goldens{run: r, named: map[string]bool{}}
-	b := &Branch{Run: r, Scope: plan.Values}
-
-	ctx, cancel := r.limit(ctx, startLimit)
-	defer cancel()
-	if err := r.prepare(ctx); err != nil {
-		return b, r.place(r.Plan.KeyPos(), err)
-	}
-	b.Scope = b.Scope.With("project", r.host.box.Project).With("session", r.newestSession)
-	if r.Header.Launch == "manual" {
-		return b, nil
-	}
-	return b, r.place(r.Plan.KeyPos("program"), b.launch(ctx))
+	return &Branch{Run: r, Scope: plan.Values}
 }
 
 func (r *Run) prepare(ctx context.Context) (err error) {
@@ -135,25 +152,31 @@ func (r *Run) listen() error {
 			options.ErrorHeaders = r.options.Install.Line.QuickRetry()
 		}
 	}
-	toolset, err := Toolset(r.Header.Tools)
+	toolset, err := r.Toolset(r.Header.Tools)
 	if err != nil {
 		return err
 	}
 	r.Model, r.Tools = model.New(options), tools.New(toolset, options.Dialect, &r.changed, r.Log)
 
+	mux := http.NewServeMux()
+	mux.Handle("POST /v1/chat/completions", r.Model)
+	if err = r.serve(mux); err == nil && r.Plan.UsesOpenCode() {
+		r.Network, err = relay.Start()
+	}
+	return err
+}
+
+// serve adds the tool bridge to mux, and serves it at r.url.
+func (r *Run) serve(mux *http.ServeMux) error {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return err
 	}
-	mux, secret := http.NewServeMux(), "/"+rand.Text()
-	mux.Handle("POST /v1/chat/completions", r.Model)
+	secret := "/" + rand.Text()
 	r.Tools.Mount(mux)
 	r.listener, r.url = &http.Server{Handler: http.StripPrefix(secret, mux)}, "http://"+listener.Addr().String()+secret
 	go func() { _ = r.listener.Serve(listener) }()
-	if r.Plan.UsesOpenCode() {
-		r.Network, err = relay.Start()
-	}
-	return err
+	return nil
 }
 
 // Close ends everything that the run started. A server that passed may go back to the pool.
@@ -166,6 +189,9 @@ func (r *Run) Close(passed bool) {
 	if r.Network != nil {
 		r.Network.Close()
 	}
+	if r.private != nil {
+		r.private.Close()
+	}
 	if r.host != nil {
 		r.release(passed)
 	}
@@ -175,10 +201,20 @@ func (r *Run) Close(passed bool) {
 }
 
 // Project is the folder that the target works in.
-func (r *Run) Project() sandbox.Folder { return sandbox.Folder(r.host.box.Project) }
+func (r *Run) Project() sandbox.Folder {
+	if r.workflow != nil {
+		return sandbox.Folder(r.workflow.Dir)
+	}
+	return sandbox.Folder(r.host.box.Project)
+}
 
 // Home is the target's home folder.
-func (r *Run) Home() sandbox.Folder { return sandbox.Folder(r.host.box.Home) }
+func (r *Run) Home() sandbox.Folder {
+	if r.workflow != nil {
+		return sandbox.Folder(os.Getenv("HOME"))
+	}
+	return sandbox.Folder(r.host.box.Home)
+}
 
 // Claim reports whether this is the first claim of a thing, such as a request.
 func (r *Run) Claim(thing any) bool {

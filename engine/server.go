@@ -3,8 +3,6 @@ package engine
 import (
 	"context"
 	"errors"
-	"maps"
-	"slices"
 
 	"drive/engine/opencode"
 )
@@ -17,10 +15,7 @@ func (r *Run) env() []string {
 	} else {
 		env = append(env, "OPENAI_BASE_URL="+r.url+"/v1", "OPENAI_API_KEY=drive")
 	}
-	for _, name := range slices.Sorted(maps.Keys(r.Header.Env)) {
-		env = append(env, name+"="+r.Header.Env[name])
-	}
-	return env
+	return append(env, r.headerEnv()...)
 }
 
 func (r *Run) fileDatabase() bool {
@@ -32,6 +27,9 @@ var errNoServer = errors.New(`OpenCode's server is not running. Add "server: sta
 
 // API is the client of the running server.
 func (r *Run) API() (*opencode.Client, error) {
+	if r.private != nil {
+		return r.private.Client, nil
+	}
 	if _, client := r.host.running(); client != nil {
 		return client, nil
 	}
@@ -60,6 +58,12 @@ func (b *Branch) launch(ctx context.Context) error {
 	}
 	server, err := b.spawnServer()
 	if err != nil {
+		return err
+	}
+	if b.Plan.headless() {
+		if err = b.connectServer(ctx, server); err == nil {
+			_, err = b.runner(ctx)
+		}
 		return err
 	}
 	tui, err := b.spawnTUI(TUIOptions{Name: FirstTUI})

@@ -42,6 +42,12 @@ const (
 	Repeats
 	// Branches may skip its inner steps.
 	Branches
+	// Concurrent runs its inner steps several times at once.
+	Concurrent
+	// RunsAgent needs no TUI for a turn, and in a workflow has an agent's time limit.
+	RunsAgent
+	// InWorkflows makes sense with a real model and no screen.
+	InWorkflows
 )
 
 // Has reports whether t includes any of other.
@@ -92,12 +98,16 @@ func NewLanguage(steps []Step) *Language {
 
 // Plans loads a file and checks each of its scenarios as a whole. The error is scenario.Problems.
 func (l *Language) Plans(path string, in scenario.Inputs) ([]*Plan, error) {
+	in.Late = append([]string{"resuming"}, in.Late...)
 	scenarios, err := l.Load(path, in)
 	problems, _ := errors.AsType[scenario.Problems](err)
 	plans := make([]*Plan, len(scenarios))
 	for i, sc := range scenarios {
 		plans[i] = l.plan(sc)
 		problems = append(problems, plans[i].problems...)
+		if scenario.InWorkflowFolder(path) {
+			problems = append(problems, plans[i].WorkflowProblems()...)
+		}
 	}
 	if len(problems) > 0 {
 		return nil, problems.Sorted()

@@ -75,11 +75,30 @@ func (s *Survey) Tools(list []scenario.Tool, mayBeBuiltin bool) {
 			s.refuseAt(tool.Pos, "%q is a built-in tool, which keeps its own description and schemas. Remove them, or choose another name.", name)
 		case !validToolName.MatchString(name):
 			s.refuseAt(tool.Pos, "%q cannot be a tool's name. Start with a letter, and use only letters, digits, _ and -.", name)
-		case !isBuiltin(name) && !described && tool.Result == nil:
+		case !isBuiltin(name) && !described && tool.Result == nil && tool.Run == "":
 			s.refuseAt(tool.Pos, "there is no built-in tool called %q.%s To add a new tool, describe it: {name: %s, description: What it does}", name, scenario.Suggest(name, builtins), name)
 		}
 		seen[name] = true
 		s.Declare(CallName, name)
+	}
+}
+
+// HasTool reports whether the header, or a step so far, has a controlled tool of that name.
+func (s *Survey) HasTool(name string) bool {
+	_, declared := s.names[CallName+" "+ToolName(name)]
+	return declared
+}
+
+// Offered refuses a slip in the name of a tool for an agent. Any other name may be a plugin's or an MCP server's.
+func (s *Survey) Offered(names []string) {
+	known := slices.Clone(builtins)
+	for _, tool := range s.plan.Header.Tools {
+		known = append(known, tool.Name)
+	}
+	for _, name := range names {
+		if hint := scenario.Suggest(name, known); hint != "" && !slices.Contains(known, ToolName(name)) && !s.HasTool(name) {
+			s.Refuse("there is no tool called %q.%s", name, hint)
+		}
 	}
 }
 
@@ -93,11 +112,14 @@ func permissions(header scenario.Header) []opencode.Permission {
 }
 
 // Toolset is a scenario's tools as the bridge takes them.
-func Toolset(list []scenario.Tool) ([]tools.Tool, error) {
+func (r *Run) Toolset(list []scenario.Tool) ([]tools.Tool, error) {
 	set := make([]tools.Tool, len(list))
 	for i, tool := range list {
 		name := ToolName(tool.Name)
 		set[i] = tools.Tool{Name: name, Builtin: isBuiltin(name), Description: cmp.Or(tool.Description, name), InputSchema: tool.InputSchema, OutputSchema: tool.OutputSchema}
+		if tool.Run != "" {
+			set[i].Answer = r.answerByCommand(set[i], tool.Run)
+		}
 		if tool.Result == nil {
 			continue
 		}

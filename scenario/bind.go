@@ -64,6 +64,9 @@ func (b *binder) fit(written *node, s *shape, rules *option, name string, key Po
 	n := b.expand(written)
 	v.node = n
 	switch {
+	case rules.literal && n.expanded:
+		b.addf(n.pos, `a command cannot come from ${{ }}, or hold it: the shell would run the value as code. Put the value under "env" at the top of the file, and write "$NAME" here.`)
+		v.node = &node{kind: brokenNode, pos: n.pos}
 	case n.unknown() || n.kind == emptyNode:
 	case s.isText() && n.expanded && n.holds(lateNode):
 		v.node = &node{kind: lateNode, pos: n.pos}

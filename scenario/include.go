@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"os"
 	"slices"
 	"strings"
@@ -43,11 +44,29 @@ func (r *reader) include(step *Step, name *node, options *value) Included {
 
 	path := root.pos.File
 	r.chain = append(r.chain, path)
-	steps := r.fileSteps(root)
+	included := Included{Path: path, Steps: r.fileSteps(root), Tools: toolNames(root.child("tools"))}
+	if output := root.child("output"); output != nil {
+		r.binder().expandAll(output)
+		included.output = Step{value: output, sees: r.locals}
+	}
 	r.chain = r.chain[:len(r.chain)-1]
 	// An outer local stays hidden if the file has defined its name anew.
 	r.locals = slices.DeleteFunc(slices.Clone(outer), func(l *local) bool { return !given[l.name] && !slices.Contains(r.locals, l) })
-	return Included{Path: path, Steps: steps}
+	return included
+}
+
+func toolNames(tools *node) (names []string) {
+	if tools == nil {
+		return nil
+	}
+	list := tools.items
+	if tools.kind != listNode {
+		list = []*node{tools}
+	}
+	for _, tool := range list {
+		names = append(names, cmp.Or(tool.child("name"), tool).text)
+	}
+	return names
 }
 
 // includedFile returns the file as a map with "steps", or nil.
@@ -101,6 +120,10 @@ func (r *reader) asIncluded(root *node) *node {
 		return nil
 	}
 	allowed := []string{"steps", "vars", "name", "description"}
+	// A workflow can be included whole, to test it. The outer file's header then takes the place of its own.
+	if root.child("output") != nil || InWorkflowFolder(root.pos.File) {
+		allowed = append(allowed, "output", "tags", "tools", "env", "timeout", "opencode")
+	}
 	for _, key := range root.keys {
 		if slices.Contains(allowed, key.text) {
 			continue

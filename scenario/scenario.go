@@ -6,7 +6,11 @@
 // the expansion of ${{ }}, JSON Schema, and last the decoding into Go values.
 package scenario
 
-import "slices"
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+)
 
 // Limits. Input beyond one of them is refused at once.
 const (
@@ -68,6 +72,29 @@ func (s *Scenario) KeyPos(path ...string) Pos {
 		n = child
 	}
 	return pos
+}
+
+// Keys lists the keys that the file has at its top, or under one of them.
+func (s *Scenario) Keys(path ...string) []string {
+	n := s.root
+	for _, name := range path {
+		if n != nil {
+			n = n.child(name)
+		}
+	}
+	if n == nil {
+		return nil
+	}
+	return n.keyTexts()
+}
+
+// WorkflowFolder holds the workflows of a project or a home.
+const WorkflowFolder = ".opencode/workflows"
+
+// InWorkflowFolder reports whether a file is a workflow by where it lies.
+func InWorkflowFolder(path string) bool {
+	absolute, _ := filepath.Abs(path)
+	return strings.HasSuffix(filepath.Dir(absolute), "/"+WorkflowFolder)
 }
 
 // Output returns the header's output as a JSON value, or nil if there is none.

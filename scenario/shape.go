@@ -52,7 +52,7 @@ type option struct {
 	index                         []int
 	shape                         *shape
 
-	short, shortOnly, required, nonempty, defines, locals, apart, prose bool
+	short, shortOnly, required, nonempty, defines, locals, apart, prose, literal bool
 }
 
 // noRules is the option of a value that is no struct's field.
@@ -187,7 +187,7 @@ func newOption(field reflect.StructField, index []int) *option {
 	}
 	known := map[string]*bool{
 		"short": &o.short, "shortonly": &o.shortOnly, "required": &o.required, "nonempty": &o.nonempty,
-		"defines": &o.defines, "locals": &o.locals, "apart": &o.apart, "prose": &o.prose, "": new(bool),
+		"defines": &o.defines, "locals": &o.locals, "apart": &o.apart, "prose": &o.prose, "literal": &o.literal, "": new(bool),
 	}
 	for flag := range strings.SplitSeq(flags, ",") {
 		if known[flag] == nil {

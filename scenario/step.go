@@ -13,16 +13,16 @@ type Step struct {
 	Verb string
 	Pos  Pos // of the verb
 
-	shape    *shape
-	value    *node // what follows the verb
-	timeout  *node // on the line below the verb, or nil
-	given    []string
-	static   any
-	nested   map[*node]Included
-	children []Step
-	sees     []*local         // locals of the includes around it
-	gives    []*local         // its own, if it is an include
-	fixed    map[*local]*node // their values when those includes were resolved
+	shape         *shape
+	value         *node // what follows the verb
+	timeout       *node // on the line below the verb, or nil
+	given         []string
+	static, known any
+	nested        map[*node]Included
+	children      []Step
+	sees          []*local         // locals of the includes around it
+	gives         []*local         // its own, if it is an include
+	fixed         map[*local]*node // their values when those includes were resolved
 }
 
 // Resolve expands the step in the scope and validates it again. The options are
@@ -40,6 +40,7 @@ func (s Step) Resolve(scope Scope) (options any, timeout time.Duration, err erro
 		for i := range included.Steps {
 			included.Steps[i].fixed = fixed
 		}
+		included.output.fixed = fixed
 		b.nested[n] = included
 	}
 	v, limit := b.fitStep(s)
@@ -112,6 +113,9 @@ func (b *binder) decodeStep(options, timeout *value) (any, time.Duration) {
 // Static returns the options if they need no run-time value. They are shared,
 // and must not be changed.
 func (s Step) Static() (options any, ok bool) { return s.static, s.static != nil }
+
+// Known is Static for any step. What needs a run-time value is left zero.
+func (s Step) Known() any { return s.known }
 
 // Has reports whether the option was written, in short form too.
 func (s Step) Has(option string) bool { return slices.Contains(s.given, option) }

@@ -91,7 +91,7 @@ func (r *reader) step(n *node) (Step, bool) {
 	failures += r.failures - before
 	b.nested = step.nested
 	decoded, _ := b.decodeStep(options, timeout)
-	if !options.isLate() {
+	if step.known = decoded; !options.isLate() {
 		step.static = decoded
 	}
 	for _, item := range options.items {

@@ -21,11 +21,15 @@ type Tool struct {
 	InputSchema  map[string]any `opt:"inputSchema" doc:"The JSON Schema of its input."`
 	OutputSchema map[string]any `opt:"outputSchema" doc:"The JSON Schema of its structured result."`
 	Result       *ToolResult    `opt:"result" doc:"Its answer to every call, so that no step has to give one."`
+	Run          string         `opt:"run,nonempty,literal" doc:"A shell command that answers each call, in the project. It gets the input as JSON on standard input. What it prints is the result; any exit code but 0 fails the call."`
 	Pos          Pos
 }
 
 // Validate checks the tool's schemas.
 func (t Tool) Validate() error {
+	if t.Run != "" && t.Result != nil {
+		return At("run", errors.New(`a tool answers with either "run" or "result". Remove one of the two`))
+	}
 	return errors.Join(At("inputSchema", CheckSchema(t.InputSchema)), At("outputSchema", CheckSchema(t.OutputSchema)))
 }
 
@@ -35,9 +39,38 @@ func CheckSchema(schema map[string]any) error {
 	if schema == nil {
 		return nil
 	}
+	_, err := compileSchema(schema)
+	return err
+}
+
+// FitSchema says where a JSON value does not fit a user's schema.
+func FitSchema(schema map[string]any, value any) error {
+	compiled, err := compileSchema(schema)
+	if err == nil {
+		err = compiled.Validate(value)
+	}
+	invalid, ok := errors.AsType[*jsonschema.ValidationError](err)
+	if !ok {
+		return err
+	}
+	const mostListed = 10
+	var misfits []string
+	for _, leaf := range leaves(invalid) {
+		misfits = append(misfits, strings.TrimPrefix(dotted(leaf.InstanceLocation)+": "+leaf.Message, ": "))
+	}
+	slices.Sort(misfits)
+	return errors.New(strings.Join(misfits[:min(len(misfits), mostListed)], "; "))
+}
+
+// dotted is a JSON pointer as ${{ }} spells a path.
+func dotted(pointer string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(pointer, "/"), "/", ".")
+}
+
+func compileSchema(schema map[string]any) (compiled *jsonschema.Schema, err error) {
 	text, err := json.Marshal(schema)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	const url = "drive:///schema.json"
 	var outside error
@@ -47,22 +80,22 @@ func CheckSchema(schema map[string]any) error {
 		return nil, outside
 	}
 	if err = compiler.AddResource(url, bytes.NewReader(text)); err == nil {
-		_, err = compiler.Compile(url)
+		compiled, err = compiler.Compile(url)
 	}
 	var invalid *jsonschema.ValidationError
 	switch {
 	case err == nil:
-		return nil
+		return compiled, nil
 	case outside != nil:
-		return outside
+		return nil, outside
 	case errors.As(err, &invalid):
 		places := map[string]bool{}
 		for _, leaf := range leaves(invalid) {
-			places[strings.ReplaceAll(strings.TrimPrefix(leaf.InstanceLocation, "/"), "/", ".")] = true
+			places[dotted(leaf.InstanceLocation)] = true
 		}
-		return fmt.Errorf("this is not a valid JSON Schema: the value of %q is wrong. A valid one looks like {type: object, properties: {query: {type: string}}, required: [query]}", slices.Sorted(maps.Keys(places))[0])
+		return nil, fmt.Errorf("this is not a valid JSON Schema: the value of %q is wrong. A valid one looks like {type: object, properties: {query: {type: string}}, required: [query]}", slices.Sorted(maps.Keys(places))[0])
 	}
-	return errors.New(`this is not a valid JSON Schema. Check that each "$ref" leads to a part of it, and not in a circle`)
+	return nil, errors.New(`this is not a valid JSON Schema. Check that each "$ref" leads to a part of it, and not in a circle`)
 }
 
 // ToolResult is what a tool answers.

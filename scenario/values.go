@@ -21,6 +21,22 @@ type DiskPath string
 type Included struct {
 	Path  string
 	Steps []Step
+	// Tools are the names of a workflow's tools, which the file that includes it must have.
+	Tools []string
+
+	// output is a workflow's, as a step that has only its value and its locals.
+	output Step
+}
+
+// HasOutput reports whether the file has an output.
+func (i Included) HasOutput() bool { return i.output.value != nil }
+
+// Output is Scenario.Output for a file that HasOutput.
+func (i Included) Output(scope Scope) (any, error) {
+	b := newBinder(scope)
+	b.scope = b.withLocals(scope, i.output.sees, i.output.fixed)
+	output := b.expandAll(i.output.value).json()
+	return output, b.err()
 }
 
 // LocalPath is a clean, slash-separated path that cannot leave its folder.

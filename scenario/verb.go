@@ -20,6 +20,7 @@ import (
 //	nonempty   neither it nor its items may be empty
 //	defines    its text becomes a ${{ name }} for later steps
 //	prose      a list that is mostly one text, so [word] is refused as ambiguous
+//	literal    a command, into which no ${{ }} may put anything
 //	locals     its keys are names inside the step's Included file
 //
 // On a []Step, binds:"item,index" lists names that exist inside those steps;

@@ -282,7 +282,7 @@ var attach = engine.Define(engine.Spec{
 	Example: "attach:\n  - {name: lookup, description: Finds a value}",
 	Traits:  engine.UsesV2,
 }, func(ctx context.Context, b *engine.Branch, o attachOptions) error {
-	set, err := engine.Toolset(o.Tools)
+	set, err := b.Toolset(o.Tools)
 	if err != nil {
 		return err
 	}

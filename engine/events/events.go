@@ -20,6 +20,7 @@ type Event struct {
 	Settled *ToolEnd   `json:"settled,omitempty"`
 	Golden  *Golden    `json:"golden,omitempty"`
 	Output  *LogOutput `json:"log,omitempty"`
+	Agent   *Agent     `json:"agent,omitempty"`
 }
 
 // Step is the start of a step.
@@ -77,6 +78,48 @@ type ToolEnd struct {
 	Output string `json:"output,omitempty"`
 }
 
+// Agent is news of an agent step. A test's log has only its start and end, since the scripted model tells the rest.
+type Agent struct {
+	// Number counts agents from 1 in the order that they began.
+	Number int       `json:"number"`
+	Kind   AgentKind `json:"kind"`
+	// ID names a session, a message of the model or a call.
+	ID     string `json:"id,omitempty"`
+	Name   string `json:"name,omitempty"`
+	Text   string `json:"text,omitempty"`
+	Failed bool   `json:"failed,omitempty"`
+	// InputTokens and OutputTokens are those of one message.
+	InputTokens  int `json:"inputTokens,omitempty"`
+	OutputTokens int `json:"outputTokens,omitempty"`
+}
+
+// AgentKind is what an Agent event tells.
+type AgentKind string
+
+// The kinds of Agent event, with the fields that each has.
+const (
+	// Started has the label as Name and the prompt as Text.
+	Started AgentKind = "started"
+	// Requested begins the message ID of the model Name.
+	Requested AgentKind = "requested"
+	// Said has a piece of that message.
+	Said AgentKind = "said"
+	// Responded ends it, with the reason as Text.
+	Responded AgentKind = "responded"
+	// Called begins the call ID of the tool Name, with its input as Text.
+	Called AgentKind = "called"
+	// Returned ends it, with its result or error.
+	Returned AgentKind = "returned"
+	// Refused is a request for the permission Name or, without one, a question.
+	Refused AgentKind = "refused"
+	// Ended has the session as ID, and the value or error as Text.
+	Ended AgentKind = "ended"
+	// Stopped is Ended for an agent that was interrupted through no fault of its own.
+	Stopped AgentKind = "stopped"
+	// Restored is Ended for an agent that did not run, since it has a checkpoint.
+	Restored AgentKind = "restored"
+)
+
 // GoldenStatus is what became of a golden.
 type GoldenStatus string
 
@@ -114,6 +157,7 @@ type LogOutput struct {
 type Log struct {
 	start   time.Time
 	observe func(*Event)
+	forgets bool
 
 	mu     sync.Mutex
 	events []Event
@@ -122,13 +166,20 @@ type Log struct {
 // NewLog starts the clock. observe gets each event in order, may edit it before it is kept, and must not block.
 func NewLog(observe func(*Event)) *Log { return &Log{start: time.Now(), observe: observe} }
 
+// NewStream is NewLog for a run of any length: it keeps no event.
+func NewStream(observe func(*Event)) *Log {
+	return &Log{start: time.Now(), observe: observe, forgets: true}
+}
+
 // Add stamps an event and appends it.
 func (l *Log) Add(event Event) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	event.At = time.Since(l.start).Milliseconds()
 	l.observe(&event)
-	l.events = append(l.events, event)
+	if !l.forgets {
+		l.events = append(l.events, event)
+	}
 }
 
 // Events lists the events so far.
