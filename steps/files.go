@@ -23,6 +23,7 @@ var writeFile = engine.Define(engine.Spec{
 	Name:    "writeFile",
 	Summary: "Writes a file in the project, as another program would.",
 	Example: "writeFile: {path: notes.txt, content: buy milk}",
+	Traits:  engine.InWorkflows,
 }, func(_ context.Context, b *engine.Branch, o writeFileOptions) error {
 	if err := b.Project().Write(string(o.Path), []byte(o.Content)); err != nil {
 		return fmt.Errorf("%s cannot be written: %w", o.Path, err)
@@ -54,6 +55,7 @@ var expectFile = engine.Define(engine.Spec{
 	Name:    "expectFile",
 	Summary: "Waits until a file is as described. What must be absent is checked once OpenCode has settled.",
 	Example: "expectFile: {path: notes.txt, contains: milk}",
+	Traits:  engine.InWorkflows,
 }, func(ctx context.Context, b *engine.Branch, o expectFileOptions) error {
 	folder := b.Project()
 	if o.Home {

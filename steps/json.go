@@ -7,19 +7,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"drive/engine"
 )
 
-// asText is a text itself, or any other JSON value as JSON.
-func asText(value any) string {
-	if text, ok := value.(string); ok {
-		return text
-	}
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // Only JSON values get here.
-	return strings.TrimSuffix(text.String(), "\n")
-}
+var asText = engine.AsText
 
 // isEmpty reports whether a JSON value is a text, list or map with nothing in it.
 func isEmpty(value any) bool {

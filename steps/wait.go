@@ -193,7 +193,7 @@ var sleep = engine.Define(engine.Spec{
 	Name:    "sleep",
 	Summary: "Lets time pass. Every step waits for what it needs, so this is only for a scenario about time, or for the pace of a video.",
 	Example: "sleep: 500ms",
-	Traits:  engine.Unhurried,
+	Traits:  engine.Unhurried | engine.InWorkflows,
 }, func(ctx context.Context, _ *engine.Branch, o sleepOptions) error {
 	return wake.Sleep(ctx, o.Duration)
 })
