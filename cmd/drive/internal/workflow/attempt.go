@@ -1,0 +1,95 @@
+package workflow
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"drive/engine"
+	"drive/engine/events"
+	"drive/engine/opencode"
+)
+
+// lockPatience outlasts another drive's look at whether the run is running.
+const lockPatience = 500 * time.Millisecond
+
+// Attempt is a run in the hands of this drive, and of no other. It must be closed.
+type Attempt struct {
+	record      Record
+	store       Store
+	lock        *flock.Flock
+	checkpoints *checkpoints
+	events      *os.File
+}
+
+// Begin takes a run that is not running, and starts its event log afresh.
+func (s Store) Begin(ctx context.Context, record Record) (_ *Attempt, err error) {
+	a := &Attempt{record: record, store: s, lock: flock.New(s.path(record.ID, lockFile))}
+	defer func() {
+		if err != nil {
+			a.Close()
+		}
+	}()
+	ctx, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
+	if _, err := a.lock.TryLockContext(ctx, lockPatience/20); errors.Is(err, context.DeadlineExceeded) {
+		return nil, fmt.Errorf(`the run %s is still running. To follow it, use "drive workflow watch %[1]s".`, record.ID)
+	} else if err != nil {
+		return nil, err
+	}
+	path := s.path(record.ID, eventsFile)
+	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) { // A watcher may still be reading it.
+		return nil, err
+	}
+	if a.events, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE, 0o600); err != nil {
+		return nil, err
+	}
+	if a.checkpoints, err = openCheckpoints(s.path(record.ID, checkpointsFile)); err != nil {
+		return nil, err
+	}
+	a.record.Started, a.record.State, a.record.Output, a.record.Error = time.Now(), Running, nil, ""
+	return a, s.write(a.record)
+}
+
+// Record is the run as it stands. It must not be called during Run.
+func (a *Attempt) Record() Record { return a.record }
+
+// Run does the plan's steps, records how that ended, and closes the attempt.
+func (a *Attempt) Run(ctx context.Context, plan *engine.Plan, install *opencode.Install, resuming bool) error {
+	defer a.Close()
+	log := json.NewEncoder(a.events) // After a failed write it writes no more.
+	var logErr error
+	output, err := engine.RunWorkflow(ctx, plan, engine.Workflow{
+		Install: install, Dir: a.record.Dir, Config: a.record.Config, Resuming: resuming, Checkpoints: a.checkpoints,
+		Observe: func(event events.Event) {
+			if event.Agent != nil {
+				logErr = log.Encode(event)
+			}
+		},
+	})
+	switch {
+	case err == nil:
+		a.record.State, a.record.Output = Done, engine.AsJSON(output)
+	case ctx.Err() != nil:
+		a.record.State = Stopped
+	default:
+		a.record.State, a.record.Error = Failed, err.Error()
+	}
+	return cmp.Or(a.store.write(a.record), logErr)
+}
+
+// Close lets go of the run.
+func (a *Attempt) Close() {
+	if a.checkpoints != nil {
+		a.checkpoints.file.Close()
+	}
+	a.events.Close()
+	_ = a.lock.Close()
+}
