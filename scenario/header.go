@@ -43,6 +43,7 @@ type Header struct {
 	Internet      bool              `opt:"internet" doc:"Lets the target reach other hosts."`
 	Vars          map[string]any    `opt:"vars,apart" doc:"Values for ${{ name }}. -var name=value overrides one."`
 	Matrix        map[string][]any  `opt:"matrix,apart" doc:"Lists of values. The scenario runs once for each combination, with its own goldens."`
+	Record        *Record           `opt:"record" doc:"Makes a video of each TUI."`
 	Skip          string            `opt:"skip,nonempty" doc:"The reason not to run the scenario."`
 	ExpectFailure *ExpectFailure    `opt:"expectFailure" doc:"A known bug. The scenario passes only while it fails in this way."`
 

@@ -22,7 +22,7 @@ func Families() []Family {
 		{"The keyboard", []engine.Step{submit, typeText, paste, press}},
 		{"The mouse and the window", []engine.Step{click, hover, focus, mouse, scroll, resize}},
 		{"Waiting", []engine.Step{waitFor, waitForGone, expectAbsent, waitForIdle, waitForExit, sleep}},
-		{"Goldens", []engine.Step{screenshot, report}},
+		{"Goldens and videos", []engine.Step{screenshot, report, mark}},
 		{"Tools", []engine.Step{take, progress, succeed, fail, waitForCancel, expectTool, attach}},
 		{"Files", []engine.Step{writeFile, expectFile}},
 		{"The server and its TUIs", []engine.Step{server, openTui, useTui, closeTui, network, api}},

@@ -53,6 +53,7 @@ func app() *cli.Command {
 			checkCommand(),
 			runCommand(),
 			reportCommand(),
+			exportCommand(),
 			newCommand(),
 			stepsCommand(),
 			schemaCommand(),
