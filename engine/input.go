@@ -49,8 +49,8 @@ func (t *TUI) Rest(ctx context.Context) error {
 	return nil
 }
 
-// send gives the program one piece of input, in a read of its own.
-func (t *TUI) send(ctx context.Context, encode func(terminal.Modes) ([]byte, error)) error {
+// send gives the program one piece of input, in a read of its own. A video shows it as the note says, if that has a Code.
+func (t *TUI) send(ctx context.Context, note cast.Event, encode func(terminal.Modes) ([]byte, error)) error {
 	if err := t.Rest(ctx); err != nil {
 		return err
 	}
@@ -66,18 +66,29 @@ func (t *TUI) send(ctx context.Context, encode func(terminal.Modes) ([]byte, err
 	if err != nil {
 		return err
 	}
+	if note.Code != "" {
+		t.recording.Add(note.Code, note.Data)
+	}
+	if note.Code != cast.Key {
+		t.presses = nil
+	}
 	t.settled = nil
 	return t.session.Write(data)
 }
 
 // Press presses one key.
 func (t *TUI) Press(ctx context.Context, key terminal.Key) error {
-	return t.send(ctx, func(modes terminal.Modes) ([]byte, error) { return key.Encode(modes), nil })
+	t.presses = append(t.presses, key)
+	return t.press(ctx, cast.Event{Code: cast.Key, Data: key.String()}, key)
+}
+
+func (t *TUI) press(ctx context.Context, note cast.Event, key terminal.Key) error {
+	return t.send(ctx, note, func(modes terminal.Modes) ([]byte, error) { return key.Encode(modes), nil })
 }
 
 // Paste pastes text.
 func (t *TUI) Paste(ctx context.Context, text string) error {
-	return t.send(ctx, func(modes terminal.Modes) ([]byte, error) { return terminal.Paste(text, modes), nil })
+	return t.send(ctx, cast.Event{}, func(modes terminal.Modes) ([]byte, error) { return terminal.Paste(text, modes), nil })
 }
 
 // Type types text. In OpenCode, its newlines and tabs become part of the message instead of acting as keys.
@@ -87,7 +98,7 @@ func (t *TUI) Type(ctx context.Context, text string) error {
 		pieces = opencode.Typing(strings.ReplaceAll(text, "\r\n", "\n"))
 	}
 	for _, piece := range pieces {
-		if err := t.send(ctx, func(modes terminal.Modes) ([]byte, error) {
+		if err := t.send(ctx, cast.Event{}, func(modes terminal.Modes) ([]byte, error) {
 			if piece.Paste {
 				return terminal.Paste(piece.Text, modes), nil
 			}
@@ -105,7 +116,7 @@ func (t *TUI) Submit(ctx context.Context, text string) error {
 		return err
 	}
 	enter, _ := terminal.ParseKey("enter")
-	return t.Press(ctx, enter)
+	return t.press(ctx, cast.Event{}, enter)
 }
 
 // Mouse sends one mouse event. A move while a button is down is a drag.
@@ -122,7 +133,7 @@ func (t *TUI) Mouse(ctx context.Context, event terminal.Mouse) error {
 	case terminal.MouseMove:
 		event.Button = t.button
 	}
-	return t.send(ctx, event.Encode)
+	return t.send(ctx, cast.Event{Code: cast.Pointer, Data: cast.PointerData(event)}, event.Encode)
 }
 
 // Pointer is where the mouse was last.
@@ -139,8 +150,7 @@ func (b *Branch) Resize(ctx context.Context, size terminal.Size) error {
 		return err
 	}
 	t.settled = nil
-	t.recording.Add(cast.Resize, size.String())
-	if err := t.session.Resize(size); err != nil || b.look == nil {
+	if err := t.setSize(size); err != nil || b.look == nil {
 		return err
 	}
 	cropped := t.Screen()
@@ -150,6 +160,11 @@ func (b *Branch) Resize(ctx context.Context, size terminal.Size) error {
 		}
 		return nil
 	})
+}
+
+func (t *TUI) setSize(size terminal.Size) error {
+	t.recording.Add(cast.Resize, size.String())
+	return t.session.Resize(size)
 }
 
 // Focus gives the keyboard to the smallest focusable element over a cell.

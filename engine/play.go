@@ -43,7 +43,11 @@ func Play(ctx context.Context, plan *Plan, options Options) events.Result {
 		result.Status, failures = b.verdict(launched, err)
 	}
 	b.describe(&result, failures)
-	b.Close(result.Status == events.Passed)
+	if failures := b.closeAndExport(ctx, result.Status); len(failures) > 0 {
+		if b.addFailures(&result, failures); result.Status != events.Interrupted {
+			result.Status, result.Reason = events.Failed, ""
+		}
+	}
 	result.Artifacts, result.Duration = b.artifacts, time.Since(start).Milliseconds()
 	return result
 }
@@ -143,12 +147,18 @@ func problemsOf(err error) scenario.Problems {
 	return nil
 }
 
-// describe fills in a result from the run, without any secret.
-func (r *Run) describe(result *events.Result, failures scenario.Problems) {
+func (r *Run) addFailures(result *events.Result, failures scenario.Problems) {
 	for _, failure := range failures {
 		summary, _, _ := strings.Cut(failure.Message, "\n")
-		result.Failures = append(result.Failures, events.Failure{File: failure.Pos.File, Line: failure.Pos.Line, Column: failure.Pos.Column, Summary: summary, Text: failure.Error()})
+		public := events.Failure{File: failure.Pos.File, Line: failure.Pos.Line, Column: failure.Pos.Column, Summary: summary, Text: failure.Error()}
+		rewriteStrings(&public, r.secrets.hide)
+		result.Failures = append(result.Failures, public)
 	}
+}
+
+// describe fills in a result from the run, without any secret.
+func (r *Run) describe(result *events.Result, failures scenario.Problems) {
+	r.addFailures(result, failures)
 	if result.Status == events.KnownFailure {
 		result.Reason = r.Header.ExpectFailure.Reason
 	}
@@ -159,7 +169,6 @@ func (r *Run) describe(result *events.Result, failures scenario.Problems) {
 	if r.look != nil {
 		result.Compatibility = &events.Compatibility{Version: r.options.Install.Version, Semantics: slices.ContainsFunc(r.allTUIs(), func(t *TUI) bool { return t.socket != nil })}
 	}
-	rewriteStrings(&result.Failures, r.secrets.hide)
 	result.Reason, result.Events = r.secrets.hide(result.Reason), r.Log.Events()
 	rewriteStrings(&result.RefusedHosts, r.secrets.hide)
 }

@@ -13,6 +13,7 @@ import (
 	"drive/engine/compare"
 	"drive/engine/events"
 	"drive/engine/find"
+	"drive/engine/render"
 	"drive/engine/sandbox"
 	"drive/engine/terminal"
 )
@@ -76,7 +77,7 @@ func (b *Branch) Screenshot(ctx context.Context, shot Shot) error {
 	if path == "" {
 		actual = shot.crop(b.Public(raw))
 	}
-	return b.concludeShot(shot, path, actual, outcome)
+	return b.concludeShot(shot, path, actual, render.KeyPills(t.takePresses()), outcome)
 }
 
 func (s Shot) crop(screen *terminal.Screen) *terminal.Screen {
@@ -86,7 +87,7 @@ func (s Shot) crop(screen *terminal.Screen) *terminal.Screen {
 	return compare.Crop(screen, *s.Region)
 }
 
-func (b *Branch) concludeShot(shot Shot, path string, actual *terminal.Screen, outcome error) error {
+func (b *Branch) concludeShot(shot Shot, path string, actual *terminal.Screen, pills []string, outcome error) error {
 	golden, renderer := events.Golden{Name: shot.Name, Path: path}, b.options.Renderer
 	if b.options.Trace {
 		golden.Actual = events.Screen(compare.EncodeScreen(actual, true))
@@ -98,7 +99,9 @@ func (b *Branch) concludeShot(shot Shot, path string, actual *terminal.Screen, o
 		b.addArtifact(kind, file)
 		return file
 	}
-	pictures := "The screen now: " + save(events.Screenshot, "", renderer.Image(actual))
+	picture := renderer.Image(actual)
+	renderer.DrawPills(picture, picture.Rect, pills)
+	pictures := "The screen now: " + save(events.Screenshot, "", picture)
 	if mismatch, ok := errors.AsType[*compare.Mismatch](outcome); ok && mismatch.Expected != nil {
 		golden.Expected = events.Screen(compare.EncodeScreen(mismatch.Expected, true))
 		pictures += "\nThe golden:     " + save(events.Expected, ".expected", renderer.Image(mismatch.Expected))

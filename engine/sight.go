@@ -2,6 +2,7 @@ package engine
 
 import (
 	"errors"
+	"fmt"
 	"image"
 	"os"
 	"slices"
@@ -71,7 +72,7 @@ func (t *TUI) EverShowed(test func(*terminal.Screen) bool) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	emulator := terminal.NewEmulator(terminal.Size{Cols: header.Width, Rows: header.Height}, t.theme, nil)
+	emulator := header.Emulator()
 	var last *terminal.Screen
 	for event, err := range recorded {
 		if err != nil {
@@ -86,6 +87,9 @@ func (t *TUI) EverShowed(test func(*terminal.Screen) bool) (bool, error) {
 				}
 			}
 		}
+	}
+	if t.recording.Extent().Cut {
+		return false, fmt.Errorf("drive cannot tell what was on the screen earlier, because %w. Have the program print less.", cast.ErrCut)
 	}
 	return false, nil
 }

@@ -46,6 +46,16 @@ type TUI struct {
 	button  terminal.Button
 	// settled is the last screen that was found idle, if there was no input since.
 	settled *terminal.Screen
+	// presses are the keys since the last screenshot or other input.
+	presses []terminal.Key
+	hand    hand
+
+	// record is what recordPos says about a video, or nil.
+	record    *scenario.Record
+	recordPos scenario.Pos
+	// kept and video are the files that were made of the recording; keptCut is set if kept lacks its end.
+	kept, video string
+	keptCut     bool
 }
 
 // TUIOptions describe a new TUI.
@@ -55,7 +65,9 @@ type TUIOptions struct {
 	Viewport *scenario.Viewport
 	// Continue opens the newest session instead of the home screen.
 	Continue bool
-	session  string
+	// Record is the header's if nil.
+	Record  *scenario.Record
+	session string
 }
 
 // TUI is the one that screen steps act on.
@@ -94,7 +106,7 @@ func (b *Branch) UseTUI(name string) error {
 	if tui == nil {
 		return fmt.Errorf("no TUI called %q is open at this point.", name)
 	}
-	b.tui = tui
+	b.use(tui)
 	return nil
 }
 
@@ -115,12 +127,13 @@ func (b *Branch) CloseTUI(ctx context.Context, name string) error {
 		return err
 	}
 	closing.Close()
-	if b.tui = current; current == closing {
-		b.tui = nil
+	if current == closing {
+		current = nil
 		if open := b.openTUIs(); len(open) > 0 {
-			b.tui = open[0]
+			current = open[0]
 		}
 	}
+	b.use(current)
 	return nil
 }
 
@@ -145,6 +158,7 @@ func (r *Run) namedTUI(name string) *TUI {
 
 func (b *Branch) spawnTUI(options TUIOptions) (*TUI, error) {
 	t := &TUI{Name: options.Name, run: b.Run}
+	t.record, t.recordPos = b.recordOf(options)
 	if b.Header.Terminal.Background == "light" {
 		t.theme = terminal.Light
 	}
@@ -153,7 +167,7 @@ func (b *Branch) spawnTUI(options TUIOptions) (*TUI, error) {
 		return nil, err
 	}
 	size := terminal.Size(*cmp.Or(options.Viewport, &b.Header.Viewport))
-	if t.recording, err = cast.Create(filepath.Join(b.host.box.Private, fmt.Sprintf("tui-%d.cast", len(b.allTUIs()))), size); err != nil {
+	if t.recording, err = cast.Create(filepath.Join(b.host.box.Private, fmt.Sprintf("tui-%d.cast", len(b.allTUIs()))), cast.NewHeader(size, t.theme)); err != nil {
 		return nil, err
 	}
 	t.session, err = terminal.Start(cmd, terminal.Options{Size: size, Theme: t.theme, OnOutput: t.recording.Output, OnScreen: t.showed})
@@ -167,7 +181,7 @@ func (b *Branch) spawnTUI(options TUIOptions) (*TUI, error) {
 	b.mu.Lock()
 	b.tuis = append(b.tuis, t)
 	b.mu.Unlock()
-	b.tui = t
+	b.use(t)
 	t.disown, err = proc.Own(t.session.Pid())
 	go t.watch()
 	return t, err

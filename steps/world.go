@@ -33,7 +33,10 @@ type openTuiOptions struct {
 	Name     fileName           `opt:"name,short" default:"main" doc:"What later steps call it. The first TUI is main."`
 	Viewport *scenario.Viewport `opt:"viewport" doc:"Its size, if not the scenario's."`
 	Continue bool               `opt:"continue" doc:"Opens the newest session instead of the home screen."`
+	Record   *scenario.Record   `opt:"record" doc:"Its video, if not as the scenario's \"record\" says."`
 }
+
+func (o openTuiOptions) Recording() *scenario.Record { return o.Record }
 
 func (o openTuiOptions) Plan(s *engine.Survey) {
 	if s.Declare(engine.TUIName, string(o.Name)); o.Continue {
@@ -47,7 +50,7 @@ var openTui = engine.Define(engine.Spec{
 	Example: "openTui: {name: bob, continue: true}",
 	Traits:  engine.UsesScreen | engine.Launches,
 }, func(ctx context.Context, b *engine.Branch, o openTuiOptions) error {
-	return b.OpenTUI(ctx, engine.TUIOptions{Name: string(o.Name), Viewport: o.Viewport, Continue: o.Continue})
+	return b.OpenTUI(ctx, engine.TUIOptions{Name: string(o.Name), Viewport: o.Viewport, Continue: o.Continue, Record: o.Record})
 })
 
 func wantTUI(s *engine.Survey, name fileName) {

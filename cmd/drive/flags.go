@@ -82,7 +82,15 @@ func loadPlans(command *cli.Command) ([]*engine.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	return suite.Load(steps.Language(), files, in)
+	plans, err := suite.Load(steps.Language(), files, in)
+	var problems scenario.Problems
+	for _, plan := range plans {
+		problems = append(problems, plan.CheckClips()...)
+	}
+	if err == nil && len(problems) > 0 {
+		return nil, problems.Sorted()
+	}
+	return plans, err
 }
 
 func findOpenCode(ctx context.Context, command *cli.Command) (*opencode.Install, error) {
@@ -108,6 +116,9 @@ func playOptions(ctx context.Context, command *cli.Command, plans []*engine.Plan
 	var problems scenario.Problems
 	for _, plan := range plans {
 		problems = append(problems, plan.Unsupported(options.Install)...)
+		if plan.Skip(options.Install) == "" {
+			problems = append(problems, plan.Unrecordable()...)
+		}
 	}
 	if len(problems) > 0 {
 		return options, problems.Sorted()

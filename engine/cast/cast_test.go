@@ -14,7 +14,7 @@ const header = `{"version":2,"width":10,"height":2}` + "\n"
 
 func record(t *testing.T, write func(*Writer)) string {
 	t.Helper()
-	w, err := Create(filepath.Join(t.TempDir(), "a.cast"), terminal.Size{Cols: 10, Rows: 2})
+	w, err := Create(filepath.Join(t.TempDir(), "a.cast"), NewHeader(terminal.Size{Cols: 10, Rows: 2}, terminal.Dark))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -71,19 +71,30 @@ func TestCutLastLineIsLeftOut(t *testing.T) {
 
 func TestLimit(t *testing.T) {
 	file := record(t, func(w *Writer) {
-		w.written = maxBytes - 1
+		w.written = MaxBytes - 1
 		w.Output([]byte("last"))
+		if w.Extent().Cut {
+			t.Error("it is cut before anything was lost")
+		}
 		w.Output([]byte("lost"))
+		w.Output([]byte("lost too"))
+		if !w.Extent().Cut {
+			t.Error("it does not know that it is cut")
+		}
 	})
+	if !strings.HasSuffix(file, `,"!",""]`+"\n") || strings.Count(file, `"!"`) != 1 {
+		t.Errorf("it does not say once that it is cut: %s", file)
+	}
 	if got, _, err := play(file); got != "last" || err != nil {
 		t.Errorf("%q, %v", got, err)
 	}
 }
 
 var damaged = map[string]string{
-	"":              "not an asciicast",
-	`{"version":3}`: "not an asciicast",
-	`{"version":2}`: "size is 0x0",
+	"":                                    "not an asciicast",
+	`{"version":3}`:                       "not an asciicast",
+	`{"version":2,"drive":{"version":2}}`: "a newer drive",
+	`{"version":2}`:                       "size is 0x0",
 	`{"version":2,"width":99999,"height":99999}`: "size is 99999x99999",
 	header + "[0,\"o\",\"a\"]\nnonsense":         "line 3",
 	header + `[1e300,"o",""]`:                    "line 2",

@@ -10,6 +10,8 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
+	"net/url"
+	"path/filepath"
 	"slices"
 	"text/template"
 
@@ -35,6 +37,7 @@ type entry struct {
 	events.Result
 	Remark string `json:"remark,omitempty"`
 	Shots  []shot `json:"shots,omitempty"`
+	Videos []link `json:"videos,omitempty"`
 	// Detail is a detail as deflated JSON, which the page unpacks once it is looked at.
 	Detail []byte `json:"detail"`
 }
@@ -43,6 +46,24 @@ type entry struct {
 type detail struct {
 	Result   events.Result             `json:"result"`
 	Pictures map[events.Screen]picture `json:"pictures"`
+}
+
+// link leads from the page to a file, for as long as the two are moved together.
+type link struct {
+	Name string `json:"name"`
+	Href string `json:"href"`
+}
+
+func (h htmlFile) videos(r events.Result) (links []link) {
+	page, _ := filepath.Abs(h.path)
+	for _, artifact := range r.Artifacts {
+		file, _ := filepath.Abs(artifact.Path)
+		if relative, err := filepath.Rel(filepath.Dir(page), file); err == nil && artifact.Kind == events.Video {
+			// After "./", no path can be read as a scheme or a host.
+			links = append(links, link{filepath.Base(file), (&url.URL{Path: "./" + relative}).EscapedPath()})
+		}
+	}
+	return links
 }
 
 // shot is a screenshot in the gallery.
@@ -77,7 +98,7 @@ func (h htmlFile) Add(r events.Result) error {
 	if err := cmp.Or(json.NewEncoder(h.packer).Encode(d), h.packer.Close()); err != nil {
 		return err
 	}
-	e := entry{Result: r, Remark: remark(r), Detail: packed.Bytes()}
+	e := entry{Result: r, Remark: remark(r), Videos: h.videos(r), Detail: packed.Bytes()}
 	e.Events, e.Earlier = nil, nil
 	for _, event := range d.Result.Events {
 		if golden := event.Golden; golden != nil && golden.Actual != "" {

@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{name: string, status: GoldenStatus, picture: string, cols: number, rows: number}} Shot
- * @typedef {Result & {remark?: string, shots?: Shot[], detail: string}} Entry See entry in html.go.
+ * @typedef {Result & {remark?: string, shots?: Shot[], videos?: {name: string, href: string}[], detail: string}} Entry See entry in html.go.
  * @typedef {{entry: Entry, words: string, element: HTMLElement}} Item Something that a filter can hide.
  */
 
@@ -65,6 +65,7 @@ function scenarioItem(entry) {
     body.append(make("div", "",
       [entry.description, entry.remark].map((text) => text && make("p", "", text)),
       make("p", "quiet", facts.filter(Boolean).join(" · ")),
+      (entry.videos ?? []).map(({ name, href }) => make("p", "", Object.assign(make("a", "link", `▶ Watch ${name}`), { href }))),
       attemptView(result, pictures),
       entry.rerun && [make("h3", "", "To run it again"), make("pre", "command", entry.rerun)]));
   };

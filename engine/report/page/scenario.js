@@ -186,8 +186,10 @@ function timeline(events, pictures) {
     bar.style.marginLeft = `min(100% - 3px, ${(100 * (step.from - start)) / (end - start)}%)`;
     bar.style.width = `${(100 * ((step.to ?? end) - step.from)) / (end - start)}%`;
     const time = step.to === undefined ? "unfinished" : `${step.failed ? "failed, " : ""}${brief(step.to - step.from)}`;
-    const row = button(step.failed ? "step bad" : "step", () => choose(i),
-      make("span", "quiet", String(step.number)), make("code", "", step.text), make("span", "time", time), make("span", "track", bar));
+    const caption = !step.failed && /^mark: (?:\{label: (.*)\}|(.*))$/s.exec(step.text)?.slice(1).join("");
+    const row = button(step.failed ? "step bad" : caption ? "step mark" : "step", () => choose(i),
+      make("span", "quiet", String(step.number)), caption ? make("b", "", caption) : make("code", "", step.text),
+      make("span", "time", caption ? `at ${brief(step.from)}` : time), make("span", "track", bar));
     row.style.setProperty("--depth", String(step.depth ?? 0));
     row.tabIndex = -1;
     return row;
