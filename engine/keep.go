@@ -25,6 +25,8 @@ const (
 type tape struct {
 	path string
 	cast.Extent
+	// ready is when OpenCode had started up, or 0.
+	ready time.Duration
 }
 
 // replay gives each new screen, and each event that is not output, in order.
@@ -73,7 +75,13 @@ func (t tape) keep(path string, v veil, marks []mark, options video.Options) err
 	var notes []cast.Event
 	var keys []terminal.Key
 	cover := v.cover()
-	header, err := t.replay(func(_ time.Duration, screen *terminal.Screen) { cover.learn(screen) }, func(event cast.Event) {
+	// The kept recording begins once there is something to see.
+	origin, blank := t.ready, t.ready == 0
+	header, err := t.replay(func(at time.Duration, screen *terminal.Screen) {
+		if cover.learn(screen); blank && !render.Blank(screen) {
+			origin, blank = at, false
+		}
+	}, func(event cast.Event) {
 		if event.Code == cast.Key {
 			key, _ := terminal.ParseKey(event.Data)
 			keys = append(keys, key)
@@ -107,7 +115,7 @@ func (t tape) keep(path string, v veil, marks []mark, options video.Options) err
 		return err
 	}
 	defer out.Close()
-	p := repainter{out: out, notes: notes, shown: header.Emulator().Screen()}
+	p := repainter{out: out, origin: origin, notes: notes, shown: header.Emulator().Screen()}
 	cover.rewind()
 	if _, err := t.replay(func(at time.Duration, screen *terminal.Screen) { p.show(at, cover.conceal(screen)) }, func(cast.Event) {}); err != nil {
 		return err
@@ -118,7 +126,7 @@ func (t tape) keep(path string, v veil, marks []mark, options video.Options) err
 	if t.Cut {
 		last.Code = cast.Cut
 	}
-	if out.Put(last); out.Extent().Cut {
+	if p.put(last); out.Extent().Cut {
 		return cast.ErrCut
 	}
 	return nil
@@ -127,13 +135,19 @@ func (t tape) keep(path string, v veil, marks []mark, options video.Options) err
 // repainter writes screens and notes in the order of their times. Of screens in quick succession it keeps the last.
 type repainter struct {
 	out            *cast.Writer
+	origin         time.Duration
 	notes          []cast.Event
 	shown, waiting *terminal.Screen
 	at             time.Duration
 }
 
+func (p *repainter) put(event cast.Event) {
+	event.At = max(event.At-p.origin, 0)
+	p.out.Put(event)
+}
+
 func (p *repainter) show(at time.Duration, screen *terminal.Screen) {
-	if at/keptInterval != p.at/keptInterval || len(p.notes) > 0 && p.notes[0].At <= at {
+	if at > p.origin && (at/keptInterval != p.at/keptInterval || len(p.notes) > 0 && p.notes[0].At <= at) {
 		p.flush()
 		p.notesUntil(at)
 	}
@@ -142,7 +156,7 @@ func (p *repainter) show(at time.Duration, screen *terminal.Screen) {
 
 func (p *repainter) notesUntil(at time.Duration) {
 	for ; len(p.notes) > 0 && p.notes[0].At <= at; p.notes = p.notes[1:] {
-		p.out.Put(p.notes[0])
+		p.put(p.notes[0])
 	}
 }
 
@@ -151,10 +165,10 @@ func (p *repainter) flush() {
 		return
 	}
 	if p.waiting.Size != p.shown.Size {
-		p.out.Put(cast.Event{At: p.at, Code: cast.Resize, Data: p.waiting.Size.String()})
+		p.put(cast.Event{At: p.at, Code: cast.Resize, Data: p.waiting.Size.String()})
 	}
 	if output := render.ANSI(p.shown, p.waiting); len(output) > 0 {
-		p.out.Put(cast.Event{At: p.at, Code: cast.Output, Data: string(output)})
+		p.put(cast.Event{At: p.at, Code: cast.Output, Data: string(output)})
 	}
 	p.shown, p.waiting = p.waiting, nil
 }

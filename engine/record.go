@@ -58,7 +58,7 @@ func (t *TUI) keepRecording(folder string, withClips bool) error {
 	path, marks := r.stage.claim(filepath.Join(folder, "tui-"+strings.ReplaceAll(r.secrets.hide(t.Name), secretLabel, "secret")))
 	err := os.MkdirAll(folder, 0o777)
 	if err == nil {
-		err = tape{t.recording.Path(), t.recording.Extent()}.keep(path, r.veil(), marks, options)
+		err = tape{t.recording.Path(), t.recording.Extent(), t.ready}.keep(path, r.veil(), marks, options)
 	}
 	if t.keptCut = errors.Is(err, cast.ErrCut); err != nil && !t.keptCut {
 		return fmt.Errorf("the recording cannot be saved: %w", err)

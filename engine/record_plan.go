@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"drive/engine/terminal"
 	"drive/engine/video"
 	"drive/scenario"
 )
@@ -68,6 +69,9 @@ func (p *Plan) CheckClips() (problems scenario.Problems) {
 
 // Unrecordable lists the videos that this machine cannot make.
 func (p *Plan) Unrecordable() (problems scenario.Problems) {
+	if err := video.CheckSize(terminal.Size(p.Header.Viewport)); err != nil && p.Header.Record.Wanted() {
+		problems = append(problems, p.KeyPos("record").Problemf(`%v. Choose a smaller "viewport".`, err))
+	}
 	for pos, record := range p.videos().records {
 		if err := video.Format(record.Format).Available(); err != nil {
 			problems = append(problems, pos.Problemf(`%v. Or make a GIF, with "record: {format: gif}".`, err))

@@ -88,8 +88,8 @@ func rewriteStrings(pointer any, rewrite func(string) string) {
 		case reflect.Pointer:
 			visit(v.Elem())
 		case reflect.Struct:
-			for i := range v.NumField() {
-				visit(v.Field(i))
+			for _, field := range v.Fields() {
+				visit(field)
 			}
 		case reflect.Slice:
 			for i := range v.Len() {

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
+	"time"
 
 	"drive/engine/cast"
 	"drive/engine/opencode"
@@ -53,6 +54,8 @@ type TUI struct {
 	// record is what recordPos says about a video, or nil.
 	record    *scenario.Record
 	recordPos scenario.Pos
+	// ready is how far the recording had got when OpenCode took input.
+	ready time.Duration
 	// kept and video are the files that were made of the recording; keptCut is set if kept lacks its end.
 	kept, video string
 	keptCut     bool
@@ -240,6 +243,7 @@ func (b *Branch) awaitTUI(ctx context.Context, t *TUI) error {
 	}); err != nil {
 		return err
 	}
+	t.ready = t.recording.Extent().Length
 	refusal := fmt.Errorf("OpenCode %s has none", b.options.Install.Version)
 	if t.socketURL != "" {
 		t.socket, refusal = opencode.DialSocket(ctx, t.socketURL, b.Scale(max(b.Header.Timeout, socketPatience)))

@@ -45,6 +45,11 @@ func SameRow(a, b terminal.Row) bool {
 	return len(a) == len(b) && (len(a) == 0 || &a[0] == &b[0] || slices.Equal(a, b))
 }
 
+// Blank reports whether a screen has no text.
+func Blank(s *terminal.Screen) bool {
+	return !slices.ContainsFunc(s.Rows, func(row terminal.Row) bool { return row.String() != "" })
+}
+
 type painter struct {
 	out []byte
 	pen terminal.Style

@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"sync/atomic"
 	"testing"
@@ -91,7 +92,7 @@ func (b browser) await(expression, want string) {
 func TestPage(t *testing.T) {
 	ctx := startChromium(t)
 	for name, test := range map[string]func(browser){
-		"results": testResults, "gallery": testGallery, "drawing": testDrawing, "hostile text": testHostileText, "laziness": testLaziness, "incomplete": testIncomplete,
+		"results": testResults, "gallery": testGallery, "drawing": testDrawing, "hostile text": testHostileText, "laziness": testLaziness, "incomplete": testIncomplete, "video": testVideo,
 	} {
 		t.Run(name, func(t *testing.T) { test(browser{t, ctx}) })
 	}
@@ -180,6 +181,16 @@ func testLaziness(b browser) {
 	b.await(`all("#gallery figure:first-child canvas").length`, "1")
 	b.eval(`scrollTo(0, document.body.scrollHeight)`)
 	b.await(`[all("#gallery figure:first-child canvas").length, all("#gallery figure:last-child canvas").length, all("canvas").length < 30]`, "0,1,true")
+}
+
+func testVideo(b browser) {
+	video := filepath.Join(b.TempDir(), "a b#1", "tui-main.mp4")
+	b.open(aRun, events.Result{Status: events.Failed, Artifacts: []events.Artifact{{Kind: events.Recording, Path: "a.cast"}, {Kind: events.Video, Path: video}}, Events: []events.Event{
+		{At: 1500, Begin: &events.Step{Number: 1, Text: "mark: Allow <b>it"}}, {At: 1500, End: &events.StepEnd{Number: 1}},
+		{At: 1500, Begin: &events.Step{Number: 2, Text: "type: mark: no"}},
+	}})
+	b.await(`texts(".step.mark b, .step.mark .time")`, "Allow <b>it|at 1.5 s")
+	b.await(`all("a").map((a) => a.protocol + decodeURIComponent(a.pathname))`, "file:"+video)
 }
 
 func testIncomplete(b browser) {

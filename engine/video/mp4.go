@@ -19,7 +19,7 @@ const (
 	// ivfFrameHeader is the bytes before each picture: its size and its tick.
 	ivfFrameHeader = 12
 	// One thread, no B-frames and a short look ahead keep ffmpeg small, and every frame's length exact.
-	ffmpegArgs = "-v error -f ivf -probesize 32 -i pipe:0 -fps_mode passthrough -c:v libx264 -preset superfast -crf 20 -bf 0 -threads 1" +
+	ffmpegArgs = "-v error -f ivf -probesize 32 -i pipe:0 -fps_mode passthrough -c:v libx264 -preset ultrafast -crf 20 -bf 0 -threads 1" +
 		" -force_key_frames expr:gte(t,n_forced*10) -color_range tv -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -movflags +faststart -f mp4 -y"
 )
 

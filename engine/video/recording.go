@@ -8,11 +8,11 @@ import (
 	"io/fs"
 	"iter"
 	"os"
-	"slices"
 	"sort"
 	"time"
 
 	"drive/engine/cast"
+	"drive/engine/render"
 	"drive/engine/terminal"
 )
 
@@ -59,11 +59,12 @@ func (t timed[T]) until(at time.Duration) int {
 // Open surveys a recording, which must be closed.
 func Open(path string) (*Recording, error) {
 	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return nil, errors.New("there is no such file")
-	} else if err != nil {
+	case err != nil:
 		return nil, err
-	} else if !info.Mode().IsRegular() {
+	case !info.Mode().IsRegular():
 		return nil, errors.New("this is not a file. Name a recording, such as tui-main.cast")
 	}
 	file, err := os.Open(path)
@@ -108,7 +109,7 @@ func read(source io.ReaderAt, size int64) (*Recording, error) {
 			return nil, err
 		}
 		if blank != nil {
-			if event.Apply(blank); slices.ContainsFunc(blank.Screen().Rows, func(row terminal.Row) bool { return row.String() != "" }) {
+			if event.Apply(blank); !render.Blank(blank.Screen()) {
 				r.start, blank = event.At, nil
 			}
 		}
@@ -147,7 +148,12 @@ func (r *Recording) note(event cast.Event) error {
 
 func (r *Recording) grow(size terminal.Size) error {
 	r.largest = terminal.Size{Cols: max(r.largest.Cols, size.Cols), Rows: max(r.largest.Rows, size.Rows)}
-	if r.largest.Cols > maxCols || r.largest.Rows > maxRows {
+	return CheckSize(size)
+}
+
+// CheckSize refuses a terminal that is too large for a video.
+func CheckSize(size terminal.Size) error {
+	if size.Cols > maxCols || size.Rows > maxRows {
 		return fmt.Errorf("the terminal is %s, and a video can show at most %dx%d", size, maxCols, maxRows)
 	}
 	return nil

@@ -1,14 +1,16 @@
 name: Makes a video
 description: A short tour with captions, key pills and a pointer. The sleeps only give a viewer time to read.
 opencode: {versions: [2]}
-viewport: 80x22
+viewport: 90x26
 permissions: {shell: ask}
 tools: [shell]
 record:
   keys: true
-  pointer: {lead: 400ms}
+  pointer: true
   clips:
-    - {from: Ask for a deployment}
+    - {to: "…the user…"}
+    - {from: "…the user…", to: "…and the tools", speed: 0.8}
+    - {from: "…and the tools", hold: 500ms}
 steps:
   - queue:
       - {text: I will run the deploy script., chunkSize: 4, delay: 40ms}
@@ -31,6 +33,6 @@ steps:
   - waitFor: Production is live
   - mark: Then it compares the screen with its golden
   - screenshot: deployed
-  - sleep: 700ms
+  - sleep: 400ms
   - press: ctrl+p
   - waitFor: Commands
