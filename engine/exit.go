@@ -87,9 +87,13 @@ func (b *Branch) awaitReconnection(ctx context.Context) error {
 }
 
 func (b *Branch) awaitLinks(ctx context.Context, connected bool, otherwise string) error {
-	return b.Await(ctx, func() error {
-		for _, t := range b.openTUIs() {
-			if b.look.Disconnected(t.Screen()) == connected {
+	return b.Poll(ctx, func() error {
+		for i, t := range b.openTUIs() {
+			linked := b.Network.Streams() > i
+			if b.options.Install.ShowsConnection() {
+				linked = !b.look.Disconnected(t.Screen())
+			}
+			if linked != connected {
 				return NotYetf("%s %s.", t.subject(), otherwise)
 			}
 		}

@@ -60,6 +60,10 @@ func (l *Look) Ready(s *terminal.Screen) bool {
 		len(status) > 3 && strings.HasPrefix(l.ready, strings.TrimRight(status, "…"))
 }
 
+// ShowsConnection reports whether the TUI says when it has lost its server. If
+// not, it is connected while it has its one stream of events.
+func (i *Install) ShowsConnection() bool { return i.Line.Major() > 1 }
+
 // Disconnected reports whether the TUI says that it has lost its server.
 func (l *Look) Disconnected(s *terminal.Screen) bool {
 	return find.Text(s, "Connection lost…") != nil

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"net"
+	"regexp"
 	"sync"
 	"time"
 
@@ -20,6 +21,9 @@ type packet struct {
 
 // packetsInFlight bounds a direction's memory; beyond it the sender waits.
 const packetsInFlight = 256
+
+// eventStream is the head of an answer that holds server-sent events.
+var eventStream = regexp.MustCompile(`(?i)\AHTTP/1\.1 200.*\n(?:.+\r\n)*content-type: text/event-stream`)
 
 func (r *Relay) serve(client *net.TCPConn) {
 	r.mu.Lock()
@@ -58,12 +62,17 @@ func (r *Relay) carry(ctx context.Context, from, to *net.TCPConn) {
 	var ended error
 	go func() {
 		defer close(packets)
-		buffer := make([]byte, 16<<10)
+		buffer, streaming := make([]byte, 16<<10), false
 		for {
 			n, err := from.Read(buffer)
 			if err != nil {
 				ended = err
 				return
+			}
+			if !streaming && eventStream.Match(buffer[:n]) {
+				streaming = true
+				r.streams.Add(1)
+				defer r.streams.Add(-1)
 			}
 			r.carrying.Add(1)
 			packets <- packet{bytes.Clone(buffer[:n]), time.Now().Add(r.delay())}

@@ -28,6 +28,7 @@ type Relay struct {
 	listener net.Listener
 	changed  wake.Signal
 	carrying atomic.Int64
+	streams  atomic.Int64
 
 	mu       sync.Mutex
 	upstream string
@@ -85,6 +86,9 @@ func (r *Relay) Faults() Faults {
 
 // Carrying reports whether bytes are on their way.
 func (r *Relay) Carrying() bool { return r.carrying.Load() > 0 }
+
+// Streams counts the open connections on which the server sends events.
+func (r *Relay) Streams() int { return int(r.streams.Load()) }
 
 // Close stops listening and drops every connection.
 func (r *Relay) Close() {
