@@ -2,11 +2,16 @@
 OPENCODE2_VERSION := 2.2.5
 OPENCODE1_VERSION := 1.19.5
 LINT_VERSION      := v2.15.0
+# These two check the CI recipe in the docs, and what the schema gives an editor.
+ACTIONLINT_VERSION := v1.7.12
+YAML_LS_VERSION    := 2.0.0
 
 TOOLS     := .tools
 OPENCODE2 := $(TOOLS)/opencode-$(OPENCODE2_VERSION)/node_modules/.bin/opencode
 OPENCODE1 := $(TOOLS)/opencode-$(OPENCODE1_VERSION)/node_modules/.bin/opencode
 LINT      := $(TOOLS)/lint-$(LINT_VERSION)/golangci-lint
+ACTIONLINT := $(TOOLS)/actionlint-$(ACTIONLINT_VERSION)/actionlint
+YAML_LS    := $(TOOLS)/yaml-ls-$(YAML_LS_VERSION)/node_modules/.bin/yaml-language-server
 
 VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 BUILD   := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.release=$(VERSION)'
@@ -42,8 +47,10 @@ demo: build $(OPENCODE2)
 	bin/drive test scenarios/*.yaml
 
 # One package at a time: most of the work is OpenCode's, and it needs the cores.
-test: $(OPENCODE2) $(OPENCODE1)
-	go test -p 1 -timeout 30m ./...
+# To run some: make test TEST='./cmd/drive -run TestScript/goldens'
+TEST ?= ./...
+test: $(OPENCODE2) $(OPENCODE1) $(ACTIONLINT) $(YAML_LS)
+	PATH="$(CURDIR)/$(dir $(ACTIONLINT)):$(CURDIR)/$(dir $(YAML_LS)):$$PATH" go test -p 1 -timeout 30m $(TEST)
 
 lint: $(LINT)
 	go vet ./...
@@ -72,3 +79,9 @@ $(OPENCODE1):
 
 $(LINT):
 	GOBIN="$(CURDIR)/$(dir $(LINT))" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+
+$(ACTIONLINT):
+	GOBIN="$(CURDIR)/$(dir $(ACTIONLINT))" go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)
+
+$(YAML_LS):
+	$(NPM) $(TOOLS)/yaml-ls-$(YAML_LS_VERSION) yaml-language-server@$(YAML_LS_VERSION)
