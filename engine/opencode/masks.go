@@ -12,6 +12,9 @@ import (
 // duration is how OpenCode writes the time that something took.
 const duration = `(?:\d+m \d+s|\d+(?:\.\d)?m?s)`
 
+// cutDuration is what a dialog's edge may leave of one.
+const cutDuration = `\d[\d.]*m?`
+
 var (
 	randomID     = regexp.MustCompile(`\b(?:ses|msg|prt|per|que|sh|tool|evt|job)_(?P<mask>[0-9a-f]{12}[0-9A-Za-z]{14})\b`)
 	loopbackPort = regexp.MustCompile(`\b127\.0\.0\.1:(?P<mask>\d{5})\b`)
@@ -30,7 +33,7 @@ func builtinMasks(version string, models []string) []compare.Mask {
 	}
 	return []compare.Mask{
 		mask("<suggestion>", `┃ +(?:Ask anything|Run a command)(?:…|\.\.\.) (?P<mask>"(?:Fix|What|ls|git|pwd)(?: ?[^ ])*)`),
-		mask("<time>", ` · (?:`+strings.Join(names, "|")+`) · (?P<mask>`+duration+`)`),
+		mask("<time>", ` · (?:`+strings.Join(names, "|")+`) · (?P<mask>`+duration+`|`+cutDuration+`)`),
 		mask("<time>", `^ +↳ .*?(?P<mask>`+duration+`)(?:  |$)`),
 		// A thought that took no measurable time shows none, so the time is left out of all.
 		mask(" ", `^[ ┃]+(?:[+-] )?Thought(?:(?:: | · )(?: ?[^ ])+?)??(?P<mask>(?: ·|:) `+duration+`)(?:  |$)`),
