@@ -22,12 +22,24 @@ var server = engine.Define(engine.Spec{
 	Traits:  engine.UsesServer | engine.ChangesServer | engine.RestartsServer | engine.Launches,
 }, func(ctx context.Context, b *engine.Branch, o serverOptions) error {
 	if o.Action != "start" {
+		if err := landBeforeFault(ctx, b); err != nil {
+			return err
+		}
 		if err := b.StopServer(ctx, o.Action == "kill"); err != nil || o.Action != "restart" {
 			return err
 		}
 	}
 	return b.StartServer(ctx)
 })
+
+// landBeforeFault lets what earlier steps set going, such as the request for a title,
+// arrive. It must not be caught by a fault on one run and escape it on the next.
+func landBeforeFault(ctx context.Context, b *engine.Branch) (err error) {
+	if b.Network.Faults() == (relay.Faults{}) {
+		_, err = b.Settle(ctx, engine.Still)
+	}
+	return err
+}
 
 type openTuiOptions struct {
 	Name     fileName           `opt:"name,short" default:"main" doc:"What later steps call it. The first TUI is main."`
@@ -110,11 +122,8 @@ var network = engine.Define(engine.Spec{
 	Example: "network: {latency: 200ms, jitter: 50ms}",
 	Traits:  engine.UsesServer | engine.ChangesServer,
 }, func(ctx context.Context, b *engine.Branch, o networkOptions) error {
-	// What the steps before set going must not be caught by the fault on one run and escape it on the next.
-	if b.Network.Faults() == (relay.Faults{}) {
-		if _, err := b.Settle(ctx, engine.Still); err != nil {
-			return err
-		}
+	if err := landBeforeFault(ctx, b); err != nil {
+		return err
 	}
 	if o.Word == "drop" {
 		b.Network.Drop()
