@@ -22,6 +22,9 @@ var server = engine.Define(engine.Spec{
 	Traits:  engine.UsesServer | engine.ChangesServer | engine.RestartsServer | engine.Launches,
 }, func(ctx context.Context, b *engine.Branch, o serverOptions) error {
 	if o.Action != "start" {
+		if err := landBeforeFault(ctx, b); err != nil {
+			return err
+		}
 		if err := b.StopServer(ctx, o.Action == "kill"); err != nil || o.Action != "restart" {
 			return err
 		}
@@ -29,11 +32,23 @@ var server = engine.Define(engine.Spec{
 	return b.StartServer(ctx)
 })
 
+// landBeforeFault lets what earlier steps set going, such as the request for a title,
+// arrive. It must not be caught by a fault on one run and escape it on the next.
+func landBeforeFault(ctx context.Context, b *engine.Branch) (err error) {
+	if b.Network.Faults() == (relay.Faults{}) {
+		_, err = b.Settle(ctx, engine.Still)
+	}
+	return err
+}
+
 type openTuiOptions struct {
 	Name     fileName           `opt:"name,short" default:"main" doc:"What later steps call it. The first TUI is main."`
 	Viewport *scenario.Viewport `opt:"viewport" doc:"Its size, if not the scenario's."`
 	Continue bool               `opt:"continue" doc:"Opens the newest session instead of the home screen."`
+	Record   *scenario.Record   `opt:"record" doc:"Its video, if not as the scenario's \"record\" says."`
 }
+
+func (o openTuiOptions) Recording() *scenario.Record { return o.Record }
 
 func (o openTuiOptions) Plan(s *engine.Survey) {
 	if s.Declare(engine.TUIName, string(o.Name)); o.Continue {
@@ -47,7 +62,7 @@ var openTui = engine.Define(engine.Spec{
 	Example: "openTui: {name: bob, continue: true}",
 	Traits:  engine.UsesScreen | engine.Launches,
 }, func(ctx context.Context, b *engine.Branch, o openTuiOptions) error {
-	return b.OpenTUI(ctx, engine.TUIOptions{Name: string(o.Name), Viewport: o.Viewport, Continue: o.Continue})
+	return b.OpenTUI(ctx, engine.TUIOptions{Name: string(o.Name), Viewport: o.Viewport, Continue: o.Continue, Record: o.Record})
 })
 
 func wantTUI(s *engine.Survey, name fileName) {
@@ -107,11 +122,8 @@ var network = engine.Define(engine.Spec{
 	Example: "network: {latency: 200ms, jitter: 50ms}",
 	Traits:  engine.UsesServer | engine.ChangesServer,
 }, func(ctx context.Context, b *engine.Branch, o networkOptions) error {
-	// What the steps before set going must not be caught by the fault on one run and escape it on the next.
-	if b.Network.Faults() == (relay.Faults{}) {
-		if _, err := b.Settle(ctx, engine.Still); err != nil {
-			return err
-		}
+	if err := landBeforeFault(ctx, b); err != nil {
+		return err
 	}
 	if o.Word == "drop" {
 		b.Network.Drop()
