@@ -62,4 +62,6 @@ func (l *Language) workflowSteps() string {
 }
 
 // headless reports whether the scenario has agents and nothing to do with a TUI.
-func (p *Plan) headless() bool { return p.traits.Has(RunsAgent) && !p.traits.Has(UsesScreen) }
+func (p *Plan) headless() bool {
+	return p.traits.Has(RunsAgent) && !p.traits.Has(UsesScreen) && p.Header.Record == nil
+}
