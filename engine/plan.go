@@ -51,6 +51,7 @@ func (l *Language) plan(sc *scenario.Scenario) *Plan {
 	survey.checkHeader()
 	survey.walk(sc.Steps, 0)
 	survey.checkWanted()
+	plan.problems = append(plan.problems, plan.checkClips()...)
 	return plan
 }
 

@@ -47,8 +47,8 @@ func (v *videoPlan) walk(steps []scenario.Step) {
 	}
 }
 
-// CheckClips lists the clips that name a mark which no step makes.
-func (p *Plan) CheckClips() (problems scenario.Problems) {
+// checkClips lists the clips that name a mark which no step makes.
+func (p *Plan) checkClips() (problems scenario.Problems) {
 	v := p.videos()
 	for _, record := range v.records {
 		for _, clip := range record.Clips {

@@ -69,6 +69,8 @@ func (s *Survey) Tools(list []scenario.Tool, mayBeBuiltin bool) {
 		switch {
 		case seen[name]:
 			s.refuseAt(tool.Pos, "the tool %q is listed twice. Remove one.", name)
+		case name == opencode.Uncontrollable:
+			s.refuseAt(tool.Pos, `%q cannot be controlled: OpenCode always runs the real one. Remove it here. To keep it from running, set "permissions: {%[1]s: deny}".`, name)
 		case isBuiltin(name) && !mayBeBuiltin:
 			s.refuseAt(tool.Pos, `%q is a built-in tool, and only added tools can be attached. List it under "tools" at the top of the file.`, name)
 		case isBuiltin(name) && described:
@@ -77,6 +79,10 @@ func (s *Survey) Tools(list []scenario.Tool, mayBeBuiltin bool) {
 			s.refuseAt(tool.Pos, "%q cannot be a tool's name. Start with a letter, and use only letters, digits, _ and -.", name)
 		case !isBuiltin(name) && !described && tool.Result == nil && tool.Run == "":
 			s.refuseAt(tool.Pos, "there is no built-in tool called %q.%s To add a new tool, describe it: {name: %s, description: What it does}", name, scenario.Suggest(name, builtins), name)
+		case tool.Result != nil:
+			if err := checkResult(tools.Tool{Name: name, OutputSchema: tool.OutputSchema}, *tool.Result); err != nil {
+				s.refuseAt(tool.Pos, "%v", err)
+			}
 		}
 		seen[name] = true
 		s.Declare(CallName, name)
@@ -132,18 +138,23 @@ func (r *Run) Toolset(list []scenario.Tool) ([]tools.Tool, error) {
 	return set, nil
 }
 
-// Success is the update that ends a call of the tool with that result.
-func Success(tool tools.Tool, result scenario.ToolResult) (tools.Update, error) {
-	update := tools.Update{Status: tools.Succeeded, Output: result.Output, Structured: result.Structured}
+func checkResult(tool tools.Tool, result scenario.ToolResult) error {
 	switch {
 	case result.Exit != nil && tool.Name != "shell":
-		return update, fmt.Errorf(`only a shell command has an exit code, and this is %s. To make it go wrong, use "fail".`, tool.Name)
+		return fmt.Errorf(`only a shell command has an exit code, and this is %s. To make it go wrong, use "fail".`, tool.Name)
 	case tool.Name == "shell" && (result.Structured != nil || result.Content != nil):
-		return update, errors.New(`a shell command gives only "output" and "exit". Remove "structured" and "content".`)
+		return errors.New(`a shell command gives only "output" and "exit". Remove "structured" and "content".`)
 	case tool.OutputSchema != nil && result.Structured == nil:
-		return update, fmt.Errorf(`%s has an outputSchema, so its result needs "structured".`, tool.Name)
-	case result.Exit != nil:
-		update.Exit = *result.Exit
+		return fmt.Errorf(`%s has an outputSchema, so its result needs "structured".`, tool.Name)
+	}
+	return nil
+}
+
+// Success is the update that ends a call of the tool with that result.
+func Success(tool tools.Tool, result scenario.ToolResult) (tools.Update, error) {
+	update := tools.Update{Status: tools.Succeeded, Output: result.Output, Structured: result.Structured, Exit: *cmp.Or(result.Exit, new(0))}
+	if err := checkResult(tool, result); err != nil {
+		return update, err
 	}
 	for _, content := range result.Content {
 		if content.File == "" {

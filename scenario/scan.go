@@ -33,6 +33,9 @@ var (
 	aliasUse    = regexp.MustCompile(`\*([\w-]+)\s*(?:$|[,\]}#])`)
 	anchorStart = regexp.MustCompile(`^&([\w-]+)(?:[ \t]+|$)`)
 	blockHeader = regexp.MustCompile(`^[|>](?:[1-9][+-]?|[+-][1-9]?)?$`)
+	codeFence   = regexp.MustCompile("^```\\w*\\s*$")
+	// falseGap is a no-break space, or the like, after a list's dash or a key's colon.
+	falseGap    = regexp.MustCompile(`^[ -]*(?:-|\w+:)([^\PZ ])`)
 	validEscape = regexp.MustCompile(`\\(?:[0abtnvfre "'/\\N_LP\t]|x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|$)`)
 )
 
@@ -102,6 +105,14 @@ func (s *scanner) scanLine() {
 	content := strings.TrimSpace(line)
 	if strings.Trim(line, " \t") == "" || strings.HasPrefix(content, "#") && line[indentation(line)] == '#' ||
 		startsWith(line, "---") || startsWith(line, "...") || strings.HasPrefix(line, "%YAML") {
+		return
+	}
+	if codeFence.MatchString(line) {
+		s.giveUp(0, len(line), "this line marks code in a chat or on a web page, and is no part of a scenario. Delete it.")
+		return
+	}
+	if gap := falseGap.FindStringSubmatchIndex(line); gap != nil {
+		s.giveUp(gap[2], gap[3], "this only looks like a space, as happens to text copied from a web page. Delete it, and type a space.")
 		return
 	}
 	at, dashed := indentation(line), false

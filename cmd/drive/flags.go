@@ -82,15 +82,7 @@ func loadPlans(command *cli.Command) ([]*engine.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	plans, err := suite.Load(steps.Language(), files, in)
-	var problems scenario.Problems
-	for _, plan := range plans {
-		problems = append(problems, plan.CheckClips()...)
-	}
-	if err == nil && len(problems) > 0 {
-		return nil, problems.Sorted()
-	}
-	return plans, err
+	return suite.Load(steps.Language(), files, in)
 }
 
 func findOpenCode(ctx context.Context, command *cli.Command) (*opencode.Install, error) {

@@ -47,6 +47,9 @@ func AllBuiltins() []string {
 	return slices.Compact(all)
 }
 
+// Uncontrollable is the built-in tool that OpenCode 2 makes anew for each request, out of a plugin's reach.
+const Uncontrollable = "execute"
+
 // Inheritable are the names that OpenCode, or the git that it runs, looks for
 // in every folder above a project.
 var Inheritable = []string{"opencode.json", "opencode.jsonc", "tui.json", "tui.jsonc", ".opencode", ".claude/skills", ".agents/skills", "AGENTS.md", "CLAUDE.md", ".git"}

@@ -14,7 +14,7 @@ type v1 struct{}
 func (v1) Major() int { return 1 }
 
 func (v1) Builtins() []string {
-	return []string{"edit", "glob", "grep", "question", "read", "shell", "skill", "subagent", "todowrite", "webfetch", "websearch", "write"}
+	return []string{"edit", "glob", "grep", "question", "read", "shell", "skill", "subagent", "todowrite", "webfetch", "write"}
 }
 
 func (v1) QuickRetry() map[string]string { return map[string]string{"Retry-After-Ms": "0"} }
