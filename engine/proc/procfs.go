@@ -28,6 +28,10 @@ func Busy(pid int) bool {
 	return false
 }
 
+// compilerThread names the threads on which Bun makes hot code faster. They
+// run for long after a start, and nothing ever waits for them.
+var compilerThread = []byte("(JITWorker")
+
 // statFiles keeps threads' stat files open, by thread id, since opening one
 // costs twice as much as reading it. All are closed a second after the first.
 var statFiles struct {
@@ -62,7 +66,7 @@ func threadState(tasks int, thread string) byte {
 	var stat [64]byte
 	n, _ := unix.Pread(file, stat[:], 0)
 	// The state follows the thread's name, which has at most 15 bytes and stands in parentheses.
-	if end := bytes.LastIndexByte(stat[:], ')'); end >= 0 && end+2 < n {
+	if end := bytes.LastIndexByte(stat[:], ')'); end >= 0 && end+2 < n && !bytes.Contains(stat[:end], compilerThread) {
 		return stat[end+2]
 	}
 	return 0
