@@ -58,6 +58,8 @@ func app() *cli.Command {
 			stepsCommand(),
 			schemaCommand(),
 			workflowCommand(),
+			sessionCommand(),
+			workerCommand(),
 			doctorCommand(),
 			versionCommand(),
 		},
