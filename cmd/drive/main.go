@@ -25,8 +25,15 @@ func main() {
 	os.Exit(exitCode(app().Run(ctx, os.Args)))
 }
 
+// exitStatus ends a command with that code, once it has said why.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
+
 func exitCode(err error) int {
-	switch {
+	switch status, given := errors.AsType[exitStatus](err); {
+	case given:
+		return int(status)
 	case err == nil:
 		return 0
 	case errors.Is(err, errFailed):
