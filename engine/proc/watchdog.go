@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"sync"
 	"syscall"
@@ -39,6 +40,7 @@ var watchdog = sync.OnceValues(func() (io.Writer, error) {
 	cmd := exec.Command("/bin/sh", "-c", watchdogScript, "drive-watchdog", markPrefix)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Dir = "/"
+	cmd.Env = []string{"PATH=" + os.Getenv("PATH")} // Without the mark of an outer drive, it outlives this one.
 	input, err := cmd.StdinPipe()
 	if err != nil {
 		return nil, err
