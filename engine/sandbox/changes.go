@@ -34,6 +34,10 @@ func (f Folder) Snapshot() (Snapshot, error) {
 			delete(snapshot, name)
 			return nil
 		}
+		if errors.Is(err, fs.ErrPermission) && name != "." {
+			snapshot[name] = sha256.Sum256([]byte("\x00unreadable"))
+			return nil
+		}
 		return err
 	})
 }
