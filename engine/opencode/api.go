@@ -9,6 +9,7 @@ import (
 // API is what drive asks a server, the same on every line.
 type API interface {
 	Turns
+	storage
 	// Sessions lists the sessions, subagents' too, oldest first.
 	Sessions(ctx context.Context) ([]Session, error)
 	// Messages is a session's record, oldest first.

@@ -26,6 +26,10 @@ type PrivateOptions struct {
 	// BridgeURL, if set, is where drive's plugin finds the tools to add. The plugin is written into Scratch.
 	BridgeURL string
 	Scratch   sandbox.Folder
+	// Fenced keeps the file tools inside Dir, with a plugin that is written into Scratch.
+	Fenced bool
+	// unloaded leaves Dir unloaded, so that no plugin or MCP server starts for it.
+	unloaded bool
 }
 
 // Private is a server with the user's settings, credentials and sessions, and so with a real model.
@@ -50,8 +54,11 @@ func (i *Install) ServePrivate(ctx context.Context, o PrivateOptions) (*Private,
 		return nil, err
 	}
 	p.Client = i.Client(p.Server, p.Password, o.Dir)
-	if err = p.awaitHealth(ctx); err == nil && o.BridgeURL != "" {
+	if err = p.awaitHealth(ctx, !o.unloaded); err == nil && o.BridgeURL != "" {
 		err = p.checkPlugin(ctx, o.Scratch)
+	}
+	if err == nil && o.Fenced {
+		err = p.checkFence(o.Scratch)
 	}
 	if err != nil {
 		p.Close()
@@ -60,9 +67,9 @@ func (i *Install) ServePrivate(ctx context.Context, o PrivateOptions) (*Private,
 	return p, nil
 }
 
-func (p *Private) awaitHealth(ctx context.Context) error {
+func (p *Private) awaitHealth(ctx context.Context, load bool) error {
 	err := p.Listening(ctx)
-	if err == nil {
+	if err == nil && load {
 		_, err = p.Client.Agents(ctx)
 	}
 	if err != nil && ctx.Err() != nil {
@@ -102,6 +109,16 @@ func (i *Install) privateEnv(o PrivateOptions, password string) ([]string, error
 	}
 	layout := i.Line.layout()
 	merge(settings, layout.unattended)
+	addPlugin := func(folder string) {
+		others, _ := settings[layout.pluginKey].([]any)
+		settings[layout.pluginKey] = append(others, filepath.Join(string(o.Scratch), folder))
+	}
+	if o.Fenced {
+		if err := i.writeFence(o.Scratch, o.Dir); err != nil {
+			return nil, err
+		}
+		addPlugin(fenceFolder)
+	}
 	if o.BridgeURL != "" {
 		if err := errors.Join(
 			o.Scratch.Write("plugin/index.js", pluginSource(layout.plugin)),
@@ -109,8 +126,7 @@ func (i *Install) privateEnv(o PrivateOptions, password string) ([]string, error
 		); err != nil {
 			return nil, err
 		}
-		others, _ := settings[layout.pluginKey].([]any)
-		settings[layout.pluginKey] = append(others, filepath.Join(string(o.Scratch), "plugin"))
+		addPlugin("plugin")
 		direct := "127.0.0.1," + cmp.Or(os.Getenv("no_proxy"), os.Getenv("NO_PROXY"), "localhost")
 		env = append(env, "DRIVE_BRIDGE="+filepath.Join(string(o.Scratch), bridgeFile), "NO_PROXY="+direct, "no_proxy="+direct)
 	}

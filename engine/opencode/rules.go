@@ -34,6 +34,15 @@ func (a Agent) Offering(tools []string) []Rule {
 	return rules
 }
 
+// Confining is the rules with which the agent keeps its own for these tools, and has no other tool and no outside folder.
+func (a Agent) Confining(tools []string) []Rule {
+	rules := []Rule{{"*", "*", "deny"}}
+	for _, tool := range tools {
+		rules = append(rules, a.rulesFor(Permission{Tool: tool}.action())...)
+	}
+	return rules
+}
+
 // rulesFor is the rule for all resources of an action, followed by its exceptions.
 func (a Agent) rulesFor(action string) []Rule {
 	rules := []Rule{{action, "*", "ask"}}

@@ -22,17 +22,23 @@ const (
 
 func sessionV2(id string) string { return "/api/session/" + url.PathEscape(id) }
 
+// getOnceReady asks again while the server, or the project's plugins, are starting.
+func (a apiV2) getOnceReady(ctx context.Context, path string, result any) error {
+	err := a.get(ctx, path, result)
+	for hasStatus(err, http.StatusServiceUnavailable) {
+		if err = wake.Sleep(ctx, mcpInterval); err == nil {
+			err = a.get(ctx, path, result)
+		}
+	}
+	return err
+}
+
 func (a apiV2) Agents(ctx context.Context) ([]Agent, error) {
 	var listed envelope[[]struct {
 		ID          string
 		Permissions []Rule
 	}]
-	err := a.get(ctx, a.located("/api/agent"), &listed)
-	for hasStatus(err, http.StatusServiceUnavailable) { // It waits a few seconds for the plugins each time.
-		if err = wake.Sleep(ctx, mcpInterval); err == nil {
-			err = a.get(ctx, a.located("/api/agent"), &listed)
-		}
-	}
+	err := a.getOnceReady(ctx, a.located("/api/agent"), &listed)
 	agents := make([]Agent, len(listed.Data))
 	for i, agent := range listed.Data {
 		agents[i] = Agent{agent.ID, agent.Permissions}

@@ -63,6 +63,9 @@ func (r *Runner) Close() { r.end(nil) }
 // Err is why the runner can run no more turns, or nil.
 func (r *Runner) Err() error { return context.Cause(r.alive) }
 
+// AfterEnd is context.AfterFunc for the moment at which Err is set.
+func (r *Runner) AfterEnd(f func()) (stop func() bool) { return context.AfterFunc(r.alive, f) }
+
 func (r *Runner) distribute(stream *opencode.Stream) {
 	for {
 		updates, err := stream.Next()
@@ -153,4 +156,10 @@ func (r *Runner) Offering(agent string, tools []string) ([]opencode.Rule, error)
 	}
 	found, err := r.findAgent(agent)
 	return found.Offering(tools), err
+}
+
+// Confining is opencode.Agent.Confining for the default agent.
+func (r *Runner) Confining(tools []string) ([]opencode.Rule, error) {
+	found, err := r.findAgent("")
+	return found.Confining(tools), err
 }

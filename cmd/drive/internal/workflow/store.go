@@ -18,6 +18,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"drive/engine"
+	"drive/engine/opencode"
 	"drive/scenario"
 )
 
@@ -65,11 +66,8 @@ type Store string
 
 // UserStore is in the user's state folder.
 func UserStore() (Store, error) {
-	if state := os.Getenv("XDG_STATE_HOME"); filepath.IsAbs(state) {
-		return Store(filepath.Join(state, "drive", "workflows")), nil
-	}
-	home, err := os.UserHomeDir()
-	return Store(filepath.Join(home, ".local", "state", "drive", "workflows")), err
+	state, err := opencode.StateHome()
+	return Store(filepath.Join(state, "drive", "workflows")), err
 }
 
 func (s Store) path(id, file string) string { return filepath.Join(string(s), id, file) }
