@@ -24,6 +24,7 @@ import (
 //	step STEP   does a step, such as 'queue: Hello' or 'expectRequests: {count: 2}'
 //	held NAME   waits until a reply stands at that hold
 //	collect FILE  starts an OpenTelemetry collector, which adds a line to the file for each span
+//	other ...   is another OpenCode process of the user's; see other
 //	tidy        waits until no process has the user's environment
 func TestAtHome(t *testing.T) {
 	for _, line := range []struct{ name, variable string }{{"v2", openCode2}, {"v1", openCode1}} {
@@ -47,6 +48,7 @@ func TestAtHome(t *testing.T) {
 				Cmds: map[string]func(*testscript.TestScript, bool, []string){
 					"exits": positive(2, exits), "eventually": positive(1, eventually), "setenv": positive(1, setenv),
 					"step": positive(1, doStep), "held": positive(1, held), "tidy": positive(0, tidy), "collect": positive(1, collect),
+					"other": positive(1, other),
 				},
 			})
 		})
