@@ -13,6 +13,8 @@ import (
 type host struct {
 	box      *sandbox.Sandbox
 	password string
+	// env is added to the environment of what runs in it.
+	env []string
 	// uses counts the runs that it has served.
 	uses int
 

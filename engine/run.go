@@ -98,17 +98,21 @@ type Run struct {
 // starts its target. The Branch is there even with an error, and its Run must be closed.
 func Open(ctx context.Context, plan *Plan, options Options) (*Branch, error) {
 	b := newRun(ctx, plan, options, events.NewLog)
+	return b, b.open(ctx)
+}
+
+func (b *Branch) open(ctx context.Context) error {
 	r := b.Run
 	ctx, cancel := r.limit(ctx, startLimit)
 	defer cancel()
 	if err := r.prepare(ctx); err != nil {
-		return b, r.place(r.Plan.KeyPos(), err)
+		return r.place(r.Plan.KeyPos(), err)
 	}
 	b.Scope = b.Scope.With("project", r.host.box.Project).With("session", r.newestSession).With("resuming", false)
 	if r.Header.Launch == "manual" {
-		return b, nil
+		return nil
 	}
-	return b, r.place(r.Plan.KeyPos("program"), b.launch(ctx))
+	return r.place(r.Plan.KeyPos("program"), b.launch(ctx))
 }
 
 func newRun(ctx context.Context, plan *Plan, options Options, newLog func(func(*events.Event)) *events.Log) *Branch {
@@ -129,8 +133,10 @@ func newRun(ctx context.Context, plan *Plan, options Options, newLog func(func(*
 }
 
 func (r *Run) prepare(ctx context.Context) (err error) {
-	if r.host, err = r.lease(); err != nil {
-		return err
+	if r.host == nil {
+		if r.host, err = r.lease(); err != nil {
+			return err
+		}
 	}
 	if r.Header, err = r.Plan.HeaderIn(r.host.box.Project); err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 
 	"drive/engine/compare"
 	"drive/engine/find"
@@ -25,6 +26,8 @@ type secrets struct {
 	values []string
 	// pattern is nil if there are none.
 	pattern *regexp.Regexp
+	// grown, if set, has these and those that were added since.
+	grown atomic.Pointer[secrets]
 }
 
 func newSecrets(values []string) *secrets {
@@ -54,8 +57,15 @@ func newSecrets(values []string) *secrets {
 	return s
 }
 
+func (s *secrets) now() *secrets { return cmp.Or(s.grown.Load(), s) }
+
+// add is for one goroutine at a time, but others may hide meanwhile.
+func (s *secrets) add(value string) {
+	s.grown.Store(newSecrets(append([]string{value}, s.now().values...)))
+}
+
 func (s *secrets) hide(text string) string {
-	if s.pattern == nil {
+	if s = s.now(); s.pattern == nil {
 		return text
 	}
 	return s.pattern.ReplaceAllLiteralString(text, secretLabel)
@@ -63,7 +73,7 @@ func (s *secrets) hide(text string) string {
 
 // hideOnScreen also finds a value that was wrapped over rows.
 func (s *secrets) hideOnScreen(screen *terminal.Screen) *terminal.Screen {
-	if s.pattern == nil {
+	if s = s.now(); s.pattern == nil {
 		return screen
 	}
 	screen = compare.Masked(screen, []compare.Mask{{Pattern: s.pattern, Label: secretLabel}})

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"drive/engine/opencode"
 )
@@ -15,7 +16,7 @@ func (r *Run) env() []string {
 	} else {
 		env = append(env, "OPENAI_BASE_URL="+r.url+"/v1", "OPENAI_API_KEY=drive")
 	}
-	return append(env, r.headerEnv()...)
+	return slices.Concat(env, r.host.env, r.headerEnv())
 }
 
 func (r *Run) fileDatabase() bool {

@@ -98,8 +98,17 @@ func NewLanguage(steps []Step) *Language {
 
 // Plans loads a file and checks each of its scenarios as a whole. The error is scenario.Problems.
 func (l *Language) Plans(path string, in scenario.Inputs) ([]*Plan, error) {
+	text, err := scenario.ReadText(path)
+	if err != nil {
+		return nil, err
+	}
+	return l.PlansOf(path, text, in)
+}
+
+// PlansOf is Plans for text that stands for the file at path.
+func (l *Language) PlansOf(path string, text []byte, in scenario.Inputs) ([]*Plan, error) {
 	in.Late = append([]string{"resuming"}, in.Late...)
-	scenarios, err := l.Load(path, in)
+	scenarios, err := l.LoadText(path, text, in)
 	problems, _ := errors.AsType[scenario.Problems](err)
 	plans := make([]*Plan, len(scenarios))
 	for i, sc := range scenarios {

@@ -45,9 +45,9 @@ const projectStandIn = "/project"
 // error is Problems. If the header is good, the scenarios come with the error,
 // marked Incomplete.
 func (l *Loader) Load(path string, in Inputs) ([]*Scenario, error) {
-	data, err := readFile(path)
+	data, err := ReadText(path)
 	if err != nil {
-		return nil, Problems{Pos{File: path}.Problemf("this file %s", sentence(err))}
+		return nil, err
 	}
 	return l.load(path, data, in)
 }
