@@ -57,7 +57,7 @@ func (t *TUI) send(ctx context.Context, note cast.Event, encode func(terminal.Mo
 	if t.exited() {
 		return t.lastWords(t.subject() + " has ended, so it takes no more input.")
 	}
-	if t.socket != nil && t.run.Plan.traits.Has(RecallsNodes) {
+	if t.socket.Load() != nil && t.run.Plan.traits.Has(RecallsNodes) {
 		if _, err := t.Nodes(); err != nil {
 			return err
 		}
@@ -169,10 +169,10 @@ func (t *TUI) setSize(size terminal.Size) error {
 
 // Focus gives the keyboard to the smallest focusable element over a cell.
 func (t *TUI) Focus(x, y int) error {
-	if t.socket == nil {
+	if t.socket.Load() == nil {
 		return errNoSemantics
 	}
-	elements, err := t.socket.Elements(t.run.ctx)
+	elements, err := t.socket.Load().Elements(t.run.ctx)
 	if err != nil {
 		return err
 	}
@@ -181,5 +181,5 @@ func (t *TUI) Focus(x, y int) error {
 		return errors.New(`that target cannot take the focus. To activate it, use "click".`)
 	}
 	t.settled = nil
-	return t.socket.Focus(t.run.ctx, element.Num)
+	return t.socket.Load().Focus(t.run.ctx, element.Num)
 }

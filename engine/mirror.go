@@ -34,6 +34,7 @@ type Mirror struct {
 	ByHand func(t *TUI, input []byte) error
 
 	in, out *os.File
+	caption atomic.Pointer[string]
 	current atomic.Pointer[TUI]
 }
 
@@ -45,9 +46,15 @@ func NewMirror(in, out *os.File) (*Mirror, error) {
 	return &Mirror{in: in, out: out}, nil
 }
 
-// Size is the terminal's size now.
+// Caption keeps the terminal's last row for a line of drive's own, and shows this one there.
+func (m *Mirror) Caption(line string) { m.caption.Store(&line) }
+
+// Size is the room that the terminal has for a screen now.
 func (m *Mirror) Size() (size terminal.Size) {
 	size.Cols, size.Rows, _ = term.GetSize(int(m.out.Fd()))
+	if m.caption.Load() != nil {
+		size.Rows--
+	}
 	return size
 }
 
@@ -85,6 +92,7 @@ func (m *Mirror) Show(ctx context.Context) (hide func(), err error) {
 func (m *Mirror) paint(ctx context.Context) {
 	var source, shown *terminal.Screen
 	var modes terminal.Modes
+	var caption *string
 	size := m.Size()
 	_, _ = m.out.WriteString(ansi.SetModeAltScreenSaveCursor + ansi.ResetModeAutoWrap + ansi.EraseEntireScreen + ansi.HideCursor)
 	for ticks := time.Tick(mirrorInterval); ctx.Err() == nil; <-ticks {
@@ -105,6 +113,10 @@ func (m *Mirror) paint(ctx context.Context) {
 			next := fitted(t.run.Public(screen), size)
 			output = fmt.Appendf(output, "%s%s%s", ansi.SetModeSynchronizedOutput, render.ANSI(shown, next), ansi.ResetModeSynchronizedOutput)
 			source, shown = screen, next
+		}
+		if wanted := m.caption.Load(); wanted != nil && (wanted != caption || len(output) > 0) {
+			caption = wanted
+			output = fmt.Appendf(output, "\x1b7\x1b[%d;1H\x1b[0m\x1b[2K\x1b[7m%s\x1b[0m\x1b8", size.Rows+1, ansi.Truncate(*caption, size.Cols, "…"))
 		}
 		if len(output) > 0 {
 			_, _ = m.out.Write(output) // A run goes on without its picture.

@@ -167,7 +167,7 @@ func (r *Run) describe(result *events.Result, failures scenario.Problems) {
 		r.keepLogs(result.Status == events.Failed)
 	}
 	if r.look != nil {
-		result.Compatibility = &events.Compatibility{Version: r.options.Install.Version, Semantics: slices.ContainsFunc(r.allTUIs(), func(t *TUI) bool { return t.socket != nil })}
+		result.Compatibility = &events.Compatibility{Version: r.options.Install.Version, Semantics: slices.ContainsFunc(r.allTUIs(), func(t *TUI) bool { return t.socket.Load() != nil })}
 	}
 	result.Reason, result.Events = r.secrets.hide(result.Reason), r.Log.Events()
 	rewriteStrings(&result.RefusedHosts, r.secrets.hide)

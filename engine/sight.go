@@ -20,22 +20,22 @@ const socketPatience = 10 * time.Second
 var errNoSemantics = errors.New("this needs OpenCode 2's semantic tree, which is not available here. Name the target by its text instead.")
 
 // HasSemantics reports whether Nodes can work.
-func (t *TUI) HasSemantics() bool { return t.socket != nil && !t.exited() }
+func (t *TUI) HasSemantics() bool { return t.socket.Load() != nil && !t.exited() }
 
 // Nodes lists the semantic nodes that are on the screen. The call has a limit
 // of its own, not the step's, so that an unanswered one is never taken for an empty list.
 func (t *TUI) Nodes() ([]opencode.Node, error) {
-	if t.socket == nil {
+	if t.socket.Load() == nil {
 		return nil, errNoSemantics
 	}
-	nodes, err := t.socket.Nodes(t.run.ctx)
+	nodes, err := t.socket.Load().Nodes(t.run.ctx)
 	if errors.Is(err, opencode.ErrSocket) {
 		t.run.abort(err)
 	}
 	screen := find.Bounds(t.Screen())
 	nodes = slices.DeleteFunc(nodes, func(n opencode.Node) bool { return !n.Box.Overlaps(screen) })
 	for _, node := range nodes {
-		if !slices.Contains(t.pastNodes, node) {
+		if node.Element, node.Box = 0, (image.Rectangle{}); !slices.Contains(t.pastNodes, node) {
 			t.pastNodes = append(t.pastNodes, node)
 		}
 	}
@@ -95,4 +95,8 @@ func (t *TUI) EverShowed(test func(*terminal.Screen) bool) (bool, error) {
 }
 
 // Public is a screen without the run's secrets, fit to be quoted.
-func (r *Run) Public(screen *terminal.Screen) *terminal.Screen { return r.secrets.hideOnScreen(screen) }
+func (r *Run) Public(screen *terminal.Screen) *terminal.Screen {
+	public := *r.secrets.hideOnScreen(screen)
+	public.Cursor = screen.Cursor // Masking drops it, and a person at a mirror needs it.
+	return &public
+}

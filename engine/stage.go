@@ -2,6 +2,7 @@ package engine
 
 import (
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"drive/engine/terminal"
@@ -16,6 +17,10 @@ type Stage struct {
 }
 
 type stageState struct {
+	current atomic.Pointer[TUI]
+	// spawned counts the TUIs that were ever started.
+	spawned atomic.Int64
+
 	mu    sync.Mutex
 	marks []mark
 	// files are the recordings that the run has kept, in lower case.
@@ -37,6 +42,7 @@ func (r *Run) Mark(label string) {
 // use makes a TUI, or none, the current one.
 func (b *Branch) use(t *TUI) {
 	b.tui = t
+	b.stage.current.Store(t)
 	if mirror := b.options.Stage.Mirror; mirror != nil {
 		mirror.current.Store(t)
 	}

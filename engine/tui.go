@@ -33,7 +33,7 @@ type TUI struct {
 	disown    func()
 	socketURL string
 	// socket is nil if there is no semantic tree.
-	socket *opencode.Socket
+	socket atomic.Pointer[opencode.Socket]
 	// pastNodes are the semantic nodes that were ever seen, without their boxes.
 	pastNodes []opencode.Node
 	// complaint is a load problem that a screen showed.
@@ -170,7 +170,7 @@ func (b *Branch) spawnTUI(options TUIOptions) (*TUI, error) {
 		return nil, err
 	}
 	size := terminal.Size(*cmp.Or(options.Viewport, &b.Header.Viewport))
-	if t.recording, err = cast.Create(filepath.Join(b.host.box.Private, fmt.Sprintf("tui-%d.cast", len(b.allTUIs()))), cast.NewHeader(size, t.theme)); err != nil {
+	if t.recording, err = cast.Create(filepath.Join(b.host.box.Private, fmt.Sprintf("tui-%d.cast", b.stage.spawned.Add(1))), cast.NewHeader(size, t.theme)); err != nil {
 		return nil, err
 	}
 	t.session, err = terminal.Start(cmd, terminal.Options{Size: size, Theme: t.theme, OnOutput: t.recording.Output, OnScreen: t.showed})
@@ -246,7 +246,9 @@ func (b *Branch) awaitTUI(ctx context.Context, t *TUI) error {
 	t.ready = t.recording.Extent().Length
 	refusal := fmt.Errorf("OpenCode %s has none", b.options.Install.Version)
 	if t.socketURL != "" {
-		t.socket, refusal = opencode.DialSocket(ctx, t.socketURL, b.Scale(max(b.Header.Timeout, socketPatience)))
+		var socket *opencode.Socket
+		socket, refusal = opencode.DialSocket(ctx, t.socketURL, b.Scale(max(b.Header.Timeout, socketPatience)))
+		t.socket.Store(socket)
 	}
 	if errors.Is(refusal, opencode.ErrSocket) {
 		return refusal
@@ -278,8 +280,8 @@ func (t *TUI) Close() {
 	}
 	t.mayExit.Store(true)
 	t.session.Close()
-	if t.socket != nil {
-		t.socket.Close()
+	if t.socket.Load() != nil {
+		t.socket.Load().Close()
 	}
 	if t.disown != nil {
 		t.disown()

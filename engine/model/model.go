@@ -40,6 +40,8 @@ type Model struct {
 	waiting       []*Request
 	held          []*stop
 	cancelled     map[string]int
+	// forgotten counts the requests that Trim took away.
+	forgotten int
 	// streaming counts the replies under way, but for those at a hold.
 	streaming int
 	// pausing counts those of them that are in a Pause.
@@ -90,9 +92,9 @@ func (m *Model) admit(r *Request) {
 				m.share(&r.Messages[i].Text)
 			}
 			m.requests = append(m.requests, r)
-			r.Number = len(m.requests)
+			r.Number = m.forgotten + len(m.requests)
 			sent := &events.Request{Number: r.Number, Kind: string(r.Kind), Subagent: r.Subagent, News: r.News(), Tools: slices.Clone(r.Tools)}
-			if r.Number == 1 || m.requests[r.Number-2].System != r.System {
+			if n := len(m.requests); n == 1 || m.requests[n-2].System != r.System {
 				sent.System = r.System
 			}
 			m.options.Log.Add(events.Event{Request: sent})

@@ -31,6 +31,12 @@ func OfferSocket(box *sandbox.Sandbox) (url string, env []string, err error) {
 	return url, env, writeJSON(sandbox.Folder(box.Private), "sockets/"+name+".json", manifest)
 }
 
+// DefaultSocket is where an OpenCode that was started with OPENCODE_DRIVE=1 has its semantic socket.
+const DefaultSocket = "ws://127.0.0.1:40900"
+
+// DatabaseEnv has OpenCode keep its sessions in a file. A relative path starts from its data folder.
+func DatabaseEnv(path string) string { return "OPENCODE_DB=" + path }
+
 // Socket is a connection to a TUI's semantic socket. It is safe for concurrent use.
 type Socket struct {
 	patience time.Duration
@@ -102,7 +108,8 @@ func (s *Socket) Close() { _ = s.conn.CloseNow() }
 type Element struct {
 	Num                 int
 	X, Y, Width, Height int
-	Focusable           bool
+	Focusable, Focused  bool
+	Clickable           bool
 }
 
 // Box is the cells that the element covers.

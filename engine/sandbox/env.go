@@ -19,7 +19,7 @@ func (s *Sandbox) Env(internet bool) []string {
 		"XDG_STATE_HOME=" + filepath.Join(s.Home, ".local", "state"),
 		"USER=drive", "LOGNAME=drive", "LANG=C.UTF-8", "TZ=UTC",
 		"TERM=xterm-256color", "COLORTERM=truecolor",
-		"GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES=" + s.Root,
+		"GIT_CONFIG_NOSYSTEM=1", "GIT_CEILING_DIRECTORIES=" + filepath.Dir(s.Home),
 	}
 	if internet {
 		return env

@@ -38,7 +38,11 @@ type Sandbox struct {
 }
 
 // New makes an empty sandbox in the system's temporary folder.
-func New() (*Sandbox, error) {
+func New() (*Sandbox, error) { return Around("", "") }
+
+// Around makes a sandbox whose home, and the project in it, are the caller's folders, which Close leaves.
+// Without them it is New.
+func Around(home, project string) (*Sandbox, error) {
 	parent, err := parentFolder()
 	if err != nil {
 		return nil, err
@@ -48,8 +52,10 @@ func New() (*Sandbox, error) {
 	if err := os.Mkdir(root, 0o700); err != nil {
 		return nil, err
 	}
-	home := filepath.Join(root, "home")
-	s := &Sandbox{Root: root, Home: home, Project: filepath.Join(home, "project"), Private: filepath.Join(root, "private"), mark: proc.NewMark()}
+	if home == "" {
+		home, project = filepath.Join(root, "home"), filepath.Join(root, "home", "project")
+	}
+	s := &Sandbox{Root: root, Home: home, Project: project, Private: filepath.Join(root, "private"), mark: proc.NewMark()}
 	if err := s.open(); err != nil {
 		s.Close()
 		return nil, err
@@ -105,7 +111,7 @@ func (s *Sandbox) Spellings() []string {
 func (s *Sandbox) Reset(spare int) error {
 	s.mark.Kill(spare)
 	s.guard.forget()
-	return errors.Join(removeAll(s.Home), removeAll(s.temp()), removeAll(s.Private), s.makeFolders())
+	return errors.Join(RemoveAll(s.Home), RemoveAll(s.temp()), RemoveAll(s.Private), s.makeFolders())
 }
 
 // Close ends the sandbox's processes and deletes it.
@@ -155,7 +161,7 @@ func removeRoot(root string) {
 	entries, err := os.ReadDir(root)
 	for _, entry := range entries {
 		if entry.Name() != lockName {
-			err = errors.Join(err, removeAll(filepath.Join(root, entry.Name())))
+			err = errors.Join(err, RemoveAll(filepath.Join(root, entry.Name())))
 		}
 	}
 	if err == nil {
@@ -163,8 +169,8 @@ func removeRoot(root string) {
 	}
 }
 
-// removeAll also removes folders that a scenario made read-only.
-func removeAll(dir string) error {
+// RemoveAll is os.RemoveAll, but also removes folders that a scenario made read-only.
+func RemoveAll(dir string) error {
 	if os.RemoveAll(dir) == nil {
 		return nil
 	}
@@ -177,9 +183,9 @@ func removeAll(dir string) error {
 	return os.RemoveAll(dir)
 }
 
-// Inherited finds the first of names in a folder above the sandbox, or "".
+// Inherited finds the first of names in a folder above the home, or "".
 func (s *Sandbox) Inherited(names []string) string {
-	for dir := filepath.Dir(s.Root); ; dir = filepath.Dir(dir) {
+	for dir := filepath.Dir(s.Home); ; dir = filepath.Dir(dir) {
 		for _, name := range names {
 			if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
 				return filepath.Join(dir, name)

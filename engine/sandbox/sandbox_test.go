@@ -76,7 +76,7 @@ func TestCopy(t *testing.T) {
 		"absolute": "-> SOURCE/d/a", "around": "-> ../source/d", ".git": "gitdir: elsewhere",
 	})
 	check(os.Chmod(filepath.Join(source, "d"), 0o555))
-	t.Cleanup(func() { _ = removeAll(source) })
+	t.Cleanup(func() { _ = RemoveAll(source) })
 	check(project.Copy(".", source))
 	check(project.Copy(".", source))
 	for name, want := range map[string]string{"d/up": "../chain", "chain": "./d/a", "later": "build/out", "absolute": "d/a", "around": "d"} {
@@ -115,7 +115,7 @@ func TestCommitIsTheSameAndAFixturesOwnIsKept(t *testing.T) {
 
 func TestSweep(t *testing.T) {
 	parent := must(os.MkdirTemp("/tmp", "")) // The test's own folder is too long to be used.
-	t.Cleanup(func() { _ = removeAll(parent) })
+	t.Cleanup(func() { _ = RemoveAll(parent) })
 	link := must(filepath.EvalSymlinks(parent))
 	if len(link)+1+len(namePrefix)+randomLength > len(StandIn) {
 		t.Skip("/tmp is a link to a longer path")

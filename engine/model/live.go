@@ -1,0 +1,56 @@
+package model
+
+import "slices"
+
+// keptRequests is how many requests Trim leaves.
+const keptRequests = 500
+
+// Answer gives a waiting request a reply of its own. It reports false if the request no longer waits.
+func (m *Model) Answer(r *Request, parts ...Part) (answered bool) {
+	m.change(func() {
+		i := slices.Index(m.waiting, r)
+		if answered = i >= 0; answered {
+			m.waiting, r.rule = slices.Delete(m.waiting, i, i+1), &Rule{Parts: parts}
+			m.streaming++
+			delete(m.rounds, r.Session)
+		}
+	})
+	return answered
+}
+
+// Queued lists the rules that still wait for a request.
+func (m *Model) Queued() []*Rule {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.Clone(m.queue)
+}
+
+// Serves reports whether Serve was ever called.
+func (m *Model) Serves() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return len(m.served) > 0
+}
+
+// Withdraw takes rules out of the queue.
+func (m *Model) Withdraw(rules []*Rule) {
+	m.change(func() {
+		m.queue = slices.DeleteFunc(m.queue, func(rule *Rule) bool { return slices.Contains(rules, rule) })
+	})
+}
+
+// Trim forgets all but the newest requests, and gives the number of the oldest that Requests still lists.
+func (m *Model) Trim() (oldest int) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if extra := len(m.requests) - keptRequests; extra > 0 {
+		m.requests, m.forgotten = slices.Clone(m.requests[extra:]), m.forgotten+extra
+		clear(m.texts)
+		newest := m.requests[keptRequests-1]
+		m.texts[newest.System] = newest.System
+		for _, message := range newest.Messages {
+			m.texts[message.Text] = message.Text
+		}
+	}
+	return m.forgotten + 1
+}
