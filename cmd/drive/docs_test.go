@@ -67,7 +67,7 @@ func TestDocs(t *testing.T) {
 				script = "drive test -update\n" + script
 			}
 			cmd := exec.CommandContext(t.Context(), "sh", "-exc", script)
-			cmd.Dir, cmd.Env = dir, append(os.Environ(), "HOME="+dir, "XDG_STATE_HOME=", "XDG_RUNTIME_DIR=")
+			cmd.Dir, cmd.Env = dir, append(os.Environ(), "HOME="+dir, "TMPDIR="+privateTemp(t, t.Cleanup), "XDG_STATE_HOME=", "XDG_RUNTIME_DIR=")
 			if output, err := cmd.CombinedOutput(); err != nil {
 				t.Errorf("%v\n%s", err, output)
 			}

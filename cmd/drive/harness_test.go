@@ -33,6 +33,7 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"drive": main
 //	exits CODE PROGRAM ARGS...   is exec, and the exit code must be CODE
 //	eventually PROGRAM ARGS...   is exec, repeated until it succeeds
 //	setenv NAME                  sets the variable to the last command's output, without its newline
+//	instances [ADDRESS]          gives the script its own registry, stopped at its end; the address must be free
 func TestScript(t *testing.T) {
 	slots := make(chan struct{}, 2) // More OpenCodes than that only slow each other down.
 	testscript.Run(t, testscript.Params{
@@ -47,6 +48,7 @@ func TestScript(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"needs": positive(1, needs), "exits": positive(2, exits), "eventually": positive(1, eventually), "setenv": positive(1, setenv),
+			"instances": positive(0, instances),
 		},
 	})
 }
