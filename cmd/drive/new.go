@@ -30,20 +30,49 @@ func newCommand() *cli.Command {
 		Usage:     "writes a scenario to start from",
 		ArgsUsage: "FILE",
 		Action: func(_ context.Context, command *cli.Command) error {
-			path := command.Args().First()
-			if _, name := filepath.Split(path); command.NArg() != 1 || strings.Trim(name, ".") == "" {
-				return errors.New(`name the file to write, as in "drive new scenarios/hello.yaml".`)
-			}
-			if !suite.IsScenario(path) {
-				path += ".yaml"
+			path, err := newScenarioPath(command)
+			if err != nil {
+				return err
 			}
 			if err := createScenario(path, starter); err != nil {
 				return err
 			}
-			fmt.Printf("Wrote %s. Next:\n  drive test -update %[2]s   plays it and makes its golden\n  drive test %[2]s           plays it and compares\n", path, shellescape.Quote(path))
+			announceScenario(path)
 			return nil
 		},
 	}
+}
+
+// newScenarioPath is the file that a command is to write.
+func newScenarioPath(command *cli.Command) (string, error) {
+	if command.NArg() != 1 {
+		return freePath("", command.FullName())
+	}
+	return freePath(command.Args().First(), command.FullName())
+}
+
+// freePath gives a path its ending, and refuses one that is taken before any work is done for it.
+func freePath(path, command string) (string, error) {
+	if _, name := filepath.Split(path); strings.Trim(name, ".") == "" {
+		return "", fmt.Errorf(`name the file to write, as in "%s scenarios/hello.yaml".`, command)
+	}
+	if !suite.IsScenario(path) {
+		path += ".yaml"
+	}
+	if _, err := os.Lstat(path); err == nil {
+		return "", errTaken(path)
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	return path, nil
+}
+
+func errTaken(path string) error {
+	return fmt.Errorf("%s already exists, and drive never overwrites a scenario. Choose another name.", path)
+}
+
+func announceScenario(path string) {
+	fmt.Printf("Wrote %s. Next:\n  drive test -update %[2]s   plays it and makes its golden\n  drive test %[2]s           plays it and compares\n", path, shellescape.Quote(path))
 }
 
 // createScenario writes a new file whose first line leads an editor to the schema. It never overwrites.
@@ -53,11 +82,11 @@ func createScenario(path, text string) error {
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	if errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("%s already exists, and drive never overwrites a scenario. Choose another name.", path)
+		return errTaken(path)
 	} else if err != nil {
 		return err
 	}
 	_, err = fmt.Fprintf(file, "# yaml-language-server: $schema=./%s\n%s", schemaFile, text)
-	_, schemaErr := compare.Write(filepath.Join(filepath.Dir(path), schemaFile), []byte(schemas.Scenario))
+	_, schemaErr := compare.Write(filepath.Join(filepath.Dir(path), schemaFile), schemas.Scenario)
 	return errors.Join(err, file.Close(), schemaErr)
 }

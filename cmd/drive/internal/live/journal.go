@@ -1,0 +1,256 @@
+package live
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"gopkg.in/yaml.v3"
+
+	"drive/engine"
+	"drive/engine/model"
+	"drive/engine/terminal"
+	"drive/scenario"
+)
+
+const (
+	// StockAnswer is what the model says when nothing is queued.
+	StockAnswer = "This is a simulated answer."
+	// maxEntries bounds a journal, as scenario.MaxFileSize does its text.
+	maxEntries = 10_000
+)
+
+// entry is one step of a journal.
+type entry struct {
+	node *yaml.Node
+	// dir is where its paths start from.
+	dir string
+	// checks are those that it left for a scenario's end, and rules the replies that it left in the queue.
+	checks []func() error
+	rules  []*model.Rule
+	// answers is set if it scripts the model.
+	answers bool
+	// typing is set if it is text that more typing adds to, and keys if it is keys that more presses do.
+	typing *typing
+	keys   []terminal.Key
+}
+
+// journal is what was done in a session, as the steps that would do it again.
+// It gives the stock answers too, so that each has its place among them. It is safe for concurrent use.
+type journal struct {
+	mu      sync.Mutex
+	run     *engine.Run
+	entries []*entry
+	bytes   int
+	// overflowed is set once there was too much to keep.
+	overflowed bool
+	// secrets has the variable that each value was read from.
+	secrets map[string]string
+	// stock is set while stock answers are allowed, and byPerson if they never are.
+	stock, byPerson bool
+
+	// stirred is set from a step that may set something going, until one that waits for its end.
+	stirred bool
+	// said is the model's last answer, until a step waits for it.
+	said string
+	// before is the screen at the last input, and interrupted is set if OpenCode was at work then.
+	before      *terminal.Screen
+	interrupted bool
+	size        terminal.Size
+	hand        hand
+}
+
+func (j *journal) begin(run *engine.Run) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.run, j.size = run, terminal.Size(run.Header.Viewport)
+}
+
+func (j *journal) noteSecret(name, value string) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if j.secrets[value] = name; j.run != nil {
+		j.run.AddSecret(value)
+	}
+}
+
+func (j *journal) add(e *entry) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.append(e)
+	if t := j.run.Current(); t != nil && is(verbOf(e.node), "resize", "openTui", "useTui", "closeTui", "include", "repeat", "if") {
+		j.size = t.Screen().Size
+	}
+}
+
+func (j *journal) append(e *entry) {
+	switch verb := verbOf(e.node); {
+	case is(verb, "waitForIdle", "screenshot", "report", "waitForExit", "openTui", "closeTui"):
+		j.stirred, j.said = false, ""
+	case verb == "waitFor":
+		if last := j.last(); j.said == "" && last != nil && slices.Equal(encode(last.node), encode(e.node)) {
+			return
+		}
+		j.said = ""
+	case !waits(verb) && !is(verb, "queue", "serve"):
+		j.stirred = true
+	}
+	j.insert(len(j.entries), e)
+}
+
+func (j *journal) insert(at int, e *entry) {
+	j.entries = slices.Insert(j.entries, at, e)
+	j.spend(len(encode(e.node)))
+}
+
+func (j *journal) spend(bytes int) {
+	if j.bytes += bytes; j.overflowed || j.bytes > scenario.MaxFileSize || len(j.entries) > maxEntries {
+		j.entries, j.overflowed = nil, true
+	}
+}
+
+func (j *journal) last() *entry {
+	if len(j.entries) == 0 {
+		return nil
+	}
+	return j.entries[len(j.entries)-1]
+}
+
+func (j *journal) allowStock(allowed bool) {
+	j.mu.Lock()
+	j.stock = allowed && !j.byPerson
+	j.mu.Unlock()
+	j.answer()
+}
+
+// answer gives each waiting request the stock answer, if that is allowed.
+func (j *journal) answer() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for _, request := range j.run.Model.Waiting() {
+		if j.stock && j.run.Model.Answer(request, model.Text{Text: StockAnswer}) {
+			value := literal(StockAnswer)
+			// Otherwise it might go to a request that "serve" answered.
+			if when := gist(request.News()); j.run.Model.Serves() && when != "" {
+				value = flow("when", literal(when), "reply", value)
+			}
+			j.answered(&entry{node: step("queue", value)}, StockAnswer)
+		}
+	}
+}
+
+// gist is the start of a text.
+func gist(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	if runes := []rune(line); len(runes) > 60 {
+		line = string(runes[:60])
+		line = line[:max(strings.LastIndexByte(line, ' '), 0)] // No half of a word, or of a secret.
+	}
+	return strings.TrimSpace(line)
+}
+
+// answered puts a reply after all earlier ones, and before the prompt that asked for it if that comes later.
+// No wait that follows the prompt can then be kept waiting by it.
+func (j *journal) answered(e *entry, said string) {
+	at := len(j.entries)
+	for at > 0 && !j.entries[at-1].answers {
+		if at--; verbOf(j.entries[at].node) == "submit" || slices.Equal(j.entries[at].keys, []terminal.Key{{Name: "enter"}}) {
+			break
+		}
+	}
+	e.answers, j.said, j.stirred = true, said, true
+	j.insert(at, e)
+}
+
+// moment is how things stand just before an input.
+type moment struct {
+	tui    *engine.TUI
+	screen *terminal.Screen
+	atRest bool
+}
+
+func (j *journal) now() moment {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.look(j.run.Current())
+}
+
+func (j *journal) look(t *engine.TUI) (m moment) {
+	if m.tui = t; t != nil {
+		m.screen = j.run.Public(t.Screen())
+	}
+	m.atRest = !j.stirred || j.run.AtRest()
+	return m
+}
+
+func (j *journal) unsettled() bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return j.stirred
+}
+
+// pause writes down the waits that lead to how things stand now.
+func (j *journal) pause() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.await(j.look(j.run.Current()))
+}
+
+func (j *journal) await(m moment) {
+	if m.screen != nil && m.screen.Size != j.size {
+		j.size = m.screen.Size
+		j.append(&entry{node: step("resize", literal(j.size.String()))})
+	}
+	switch {
+	case !j.stirred:
+	case m.atRest:
+		j.awaitAnswer(m)
+		j.append(&entry{node: step("waitForIdle", nil)})
+	case m.screen != nil && j.before != nil:
+		if text := landmark(m.tui, j.before, m.screen); text != "" {
+			j.append(&entry{node: step("waitFor", literal(text))})
+		}
+	}
+}
+
+func (j *journal) awaitAnswer(m moment) {
+	if text := gist(j.said); text != "" && m.screen != nil && len(visible(m.tui, m.screen, text)) > 0 {
+		j.append(&entry{node: step("waitFor", literal(text))})
+	}
+}
+
+// beforeInput remembers the screen, so that what a step adds to it can be told.
+func (j *journal) beforeInput() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if t := j.run.Current(); t != nil {
+		j.before = t.Screen()
+	}
+}
+
+// did writes down an input, after the waits that lead to the moment before it.
+func (j *journal) did(before moment, node *yaml.Node) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.input(before, &entry{node: node})
+	if verbOf(node) == "resize" {
+		j.size = before.tui.Screen().Size
+	}
+}
+
+func (j *journal) input(before moment, e *entry) {
+	j.await(before)
+	j.before, j.interrupted = before.screen, !before.atRest
+	j.append(e)
+}
+
+// checked writes down a screenshot, which does its own waiting.
+func (j *journal) checked(node *yaml.Node) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	m := j.look(j.run.Current())
+	j.awaitAnswer(m)
+	j.stirred = false
+	j.await(m)
+	j.append(&entry{node: node})
+}

@@ -1,0 +1,183 @@
+package live
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"gopkg.in/yaml.v3"
+
+	"drive/engine"
+	"drive/engine/model"
+	"drive/scenario"
+	"drive/steps"
+)
+
+const (
+	// stepFile and its number stand for a file's name in the position of a step that was sent.
+	stepFile = "step "
+	// stillLimit and stockLimit bound the waits that nobody asked for. They fail nothing.
+	stillLimit, stockLimit = time.Second, 5 * time.Second
+)
+
+// action is a step with its YAML, whose paths start from dir, or a command.
+type action struct {
+	step     scenario.Step
+	node     *yaml.Node
+	dir      string
+	scripted bool
+	// command, if set, does more than its step or has none.
+	command *command
+}
+
+func is(verb string, verbs ...string) bool { return slices.Contains(verbs, verb) }
+
+func asks(verb string) bool { return is(verb, "submit", "press") }
+
+func answers(verb string) bool { return is(verb, "queue", "reply", "serve") }
+
+func waits(verb string) bool {
+	return is(verb, "waitFor", "waitForGone", "waitForIdle", "waitForExit", "waitForCancel", "screenshot", "report", "take", "mark", "sleep",
+		"expectAbsent", "expectFile", "expectRequest", "expectRequests", "expectMessages", "expectTool")
+}
+
+// holds reports whether the step, or one inside it, passes the test.
+func holds(step scenario.Step, test func(verb string) bool) bool {
+	return test(step.Verb) || slices.ContainsFunc(step.Children(), func(inner scenario.Step) bool { return holds(inner, test) })
+}
+
+// replyAhead reports whether a "reply" comes before the next prompt, and so is meant for the last one.
+func replyAhead(actions []action) bool {
+	next := slices.IndexFunc(actions, func(a action) bool { return asks(a.step.Verb) || a.step.Verb == "reply" })
+	return next >= 0 && actions[next].step.Verb == "reply"
+}
+
+// read checks all of a request's actions, so that a slip in the last does not leave the first done.
+func (s *session) read(request Request) (actions []action, err error) {
+	for n, sent := range request.Actions {
+		a := action{dir: request.Dir}
+		if sent.Command != "" {
+			a, err = readCommand(sent)
+		} else if a.step, err = steps.Language().ParseStep(filepath.Join(a.dir, fmt.Sprint(stepFile, n+1)), sent.Step); err == nil {
+			if a.node = parse([]byte(sent.Step)); a.node.Kind == yaml.SequenceNode {
+				a.node = a.node.Content[0]
+			}
+			err = s.plan.Admit(a.step, s.install)
+		}
+		if err != nil {
+			return nil, err
+		}
+		actions = append(actions, a)
+	}
+	return actions, nil
+}
+
+// own makes the action of a step that drive wrote. Its error has no position.
+func own(node *yaml.Node) (action, error) {
+	step, err := steps.Language().ParseStep("", string(encode(node)))
+	return action{step: step, node: node}, bare(err)
+}
+
+func bare(err error) error {
+	if problem, is := errors.AsType[*scenario.Problem](err); is {
+		return errors.New(problem.Message)
+	}
+	return err
+}
+
+func (s *session) playOwn(ctx context.Context, node *yaml.Node, response *Response) error {
+	a, err := own(node)
+	if err != nil {
+		return err
+	}
+	return s.play(ctx, []action{a}, response)
+}
+
+// play does actions until one fails. They follow one another as in a scenario, and the model gives
+// no stock answer that one of them is there to give. A script gets none at all.
+func (s *session) play(ctx context.Context, actions []action, response *Response) error {
+	defer s.journal.allowStock(true)
+	// Any time may have passed since the last request, and the journal must say what that was enough for.
+	paused := true
+	for n, a := range actions {
+		verb, spoken := a.step.Verb, a.scripted || replyAhead(actions[n+1:])
+		if s.stockDue && (n == 0 || asks(verb) && !spoken) {
+			s.catchUp(ctx)
+			paused = true
+		}
+		if paused && !a.scripted && verb != "" && !waits(verb) {
+			if paused = false; s.journal.unsettled() && s.TrySettle(ctx, engine.Still, stillLimit) && a.command == nil {
+				s.journal.pause()
+			}
+		}
+		s.journal.allowStock(!spoken && !asks(verb) && !holds(a.step, answers))
+		due := asks(verb) && !spoken && len(s.Model.Queued()) == 0 && !s.Model.Serves() && s.AtRest()
+		response.Reading = ""
+		do := s.doStep
+		if a.command != nil {
+			do = s.doCommand
+		}
+		if err := do(ctx, a, response); err != nil {
+			return ran(err)
+		}
+		s.stockDue = due || s.stockDue && !holds(a.step, answers)
+	}
+	return nil
+}
+
+// catchUp gives OpenCode a moment to show what came of the last input.
+func (s *session) catchUp(ctx context.Context) {
+	if s.stockDue {
+		s.stockDue = false
+		s.journal.allowStock(true)
+		s.TrySettle(ctx, engine.Idle, stockLimit)
+		return
+	}
+	s.TrySettle(ctx, engine.Still, stillLimit)
+}
+
+// doStep does a step and writes it down. One that fails leaves no reply behind in the queue.
+func (s *session) doStep(ctx context.Context, a action, response *Response) error {
+	if s.Model.Trim() > 1 && holds(a.step, func(verb string) bool { return verb == "expectRequests" }) {
+		return a.step.Pos.Problemf("this instance has had too many requests to remember them all, so they cannot be counted. Start a new one.")
+	}
+	written := a.node
+	if renamed := clone(a.node); s.names.separate(renamed) {
+		var err error
+		if a, err = own(renamed); err != nil {
+			return err
+		}
+	}
+	before, pictures := s.Model.Queued(), len(response.Pictures)
+	s.journal.beforeInput()
+	err := s.Do(ctx, a.step)
+	e := &entry{node: written, dir: a.dir, checks: s.collect(response), answers: holds(a.step, answers)}
+	e.rules = s.queuedSince(before)
+	if err != nil {
+		s.Model.Withdraw(e.rules)
+		if a.step.Verb == "reply" && len(e.checks) > 0 && len(e.rules) == 0 {
+			// It was given, and only the wait for its end failed.
+			e.node = step("queue", field(written, "reply"))
+			s.journal.add(e)
+		} else if a.step.Verb == "reply" && ctx.Err() == nil {
+			err = fmt.Errorf("%w\nA prompt from an earlier send has already had the stock answer. Send \"queue\" before it, or \"reply\" together with it.", err)
+		}
+		return err
+	}
+	s.journal.add(e)
+	if len(response.Pictures) > pictures {
+		response.Reading = response.Pictures[len(response.Pictures)-1]
+	} else if value := s.Value(); value != nil {
+		reading, _ := json.MarshalIndent(value, "", "  ")
+		response.Reading = s.Hide(string(reading))
+	}
+	return nil
+}
+
+func (s *session) queuedSince(before []*model.Rule) []*model.Rule {
+	return slices.DeleteFunc(s.Model.Queued(), func(rule *model.Rule) bool { return slices.Contains(before, rule) })
+}

@@ -1,0 +1,230 @@
+package live
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"drive/engine"
+	"drive/engine/sandbox"
+	"drive/scenario"
+	"drive/steps"
+)
+
+// shortestSecret is the length from which a value is not taken to be in a text by chance.
+const shortestSecret = 6
+
+// secretName is that of an environment variable whose value is kept out of a scenario even if it was typed.
+var secretName = regexp.MustCompile(`^\w*(KEY|TOKEN|SECRET|PASSWORD)$`)
+
+// Draft is a scenario that is yet to be written.
+type Draft struct {
+	Text string
+	// Folder, if set, is to be made beside it, with a copy of each of Copies' values under its key.
+	Folder string
+	Copies map[string]string
+	// Notes say what was left out.
+	Notes []string
+}
+
+// Write makes the draft's folder, and has create make its file. It overwrites nothing.
+func (d *Draft) Write(path string, create func(path, text string) error) (err error) {
+	if d.Folder != "" {
+		if err := os.MkdirAll(filepath.Dir(d.Folder), 0o755); err != nil {
+			return err
+		}
+		if err := os.Mkdir(d.Folder, 0o755); errors.Is(err, fs.ErrExist) {
+			return fmt.Errorf("the scenario's files would go into %s, which already exists. Choose another name.", d.Folder)
+		} else if err != nil {
+			return err
+		}
+		defer func() {
+			if err != nil {
+				_ = sandbox.RemoveAll(d.Folder)
+			}
+		}()
+		if err := copyFixtures(d.Folder, d.Copies); err != nil {
+			return err
+		}
+	}
+	if err := create(path, d.Text); err != nil {
+		return err
+	}
+	if _, err := steps.Language().Plans(path, scenario.Inputs{}); err != nil {
+		d.Notes = append(d.Notes, "It needs a change before it can run:\n"+err.Error())
+	}
+	return nil
+}
+
+// finish waits until nothing more happens, and refuses a state that no scenario may end in.
+func (s *session) finish(ctx context.Context) error {
+	if held := s.Model.Held(); len(held) > 0 {
+		return fmt.Errorf(`a reply stands at the hold %q, and a scenario cannot end there. Send "release: %[1]s" first.`, held[0].Name)
+	}
+	if open := s.Tools.Open(); len(open) > 0 {
+		return fmt.Errorf(`a call of %s waits for its result, and a scenario cannot end there. Send "take" and "succeed" first.`, open[0].Tool)
+	}
+	if !s.TrySettle(ctx, engine.Idle, s.Header.Timeout) && !s.AtRest() {
+		return errors.New(`OpenCode is still at work, and a scenario cannot end there. Wait for it, or interrupt it with "press: [esc, esc]".`)
+	}
+	s.journal.pause()
+	return nil
+}
+
+// draft makes a scenario of the journal, for the file at an absolute path.
+func (s *session) draft(path string) (*Draft, error) {
+	d := &Draft{}
+	s.journal.mu.Lock()
+	entries, overflowed, secrets := slices.Clone(s.journal.entries), s.journal.overflowed, maps.Clone(s.journal.secrets)
+	for n, e := range entries {
+		entries[n] = &entry{node: clone(e.node), dir: e.dir, checks: e.checks, rules: e.rules}
+	}
+	s.journal.mu.Unlock()
+	if overflowed {
+		return nil, fmt.Errorf("more was done than a scenario can hold, which is %d steps or %d MB. Start a new instance.", maxEntries, scenario.MaxFileSize>>20)
+	}
+
+	folder, names, list := filepath.Dir(path), goldenNames{}, &yaml.Node{Kind: yaml.SequenceNode}
+	for _, e := range entries {
+		if kept, err := s.mend(e, d); err != nil {
+			return nil, err
+		} else if kept {
+			names.separate(e.node)
+			rebase(e.node, e.dir, folder)
+			list.Content = append(list.Content, e.node)
+		}
+	}
+	if len(list.Content) == 0 {
+		return nil, errors.New("nothing has been done yet, so there is no scenario to write.")
+	}
+	last := verbOf(list.Content[len(list.Content)-1])
+	if t := s.Current(); t != nil && last != "waitForExit" {
+		if code, quit := t.Quit(); quit && s.instance.config.recorder == nil {
+			list.Content = append(list.Content, step("waitForExit", number(code)))
+		} else if len(names) == 0 && last == "waitForIdle" {
+			list.Content[len(list.Content)-1] = step("screenshot", word("end"))
+		}
+	}
+
+	document := clone(s.header)
+	for _, key := range []string{"name", "description", "tags", "skip", "expectFailure", "record", "steps"} {
+		set(document, key, nil)
+	}
+	rebase(document, s.dir, folder)
+	for _, variable := range slices.Concat(os.Environ(), *s.env.Load()) {
+		if name, value, _ := strings.Cut(variable, "="); secretName.MatchString(name) && len(value) >= 2*shortestSecret && !filepath.IsAbs(value) {
+			secrets[value] = name
+		}
+	}
+	maps.DeleteFunc(secrets, func(value, _ string) bool { return len(value) < shortestSecret })
+	if err := s.addFixtures(document, d, path, secrets); err != nil {
+		return nil, err
+	}
+	if s.instance.config.Script == "" && s.Header.Viewport.String() == "100x30" {
+		set(document, "viewport", nil)
+	}
+	document.Style = 0
+	set(document, "steps", list)
+
+	references := []string{s.instance.Project(), "${{ project }}"}
+	for _, value := range slices.SortedFunc(maps.Keys(secrets), func(a, b string) int { return len(b) - len(a) }) {
+		references = append(references, value, "${{ env."+secrets[value]+" }}")
+	}
+	byName := strings.NewReplacer(references...)
+	rewrite(document, nil, func(keys []string, text string) string {
+		if len(keys) == 1 && keys[0] == "steps" {
+			return text
+		}
+		return s.HideOwn(byName.Replace(text))
+	})
+	document.HeadComment, document.Content[0].HeadComment = "", ""
+	d.Text = string(encode(document))
+	return d, nil
+}
+
+// mend changes or leaves out a step that would fail a scenario at its end.
+func (s *session) mend(e *entry, d *Draft) (kept bool, err error) {
+	for _, check := range e.checks {
+		err = cmp.Or(err, check())
+	}
+	verb := verbOf(e.node)
+	switch {
+	case err == nil:
+		return true, nil
+	case verb == "queue" && len(e.rules) == 1:
+		left, _ := s.Model.Progress(e.rules[0])
+		options := field(e.node, verb)
+		if times := field(options, "times"); times != nil && times.Value != strconv.Itoa(left) {
+			all, _ := strconv.Atoi(times.Value)
+			set(options, "times", number(all-left))
+			return true, nil
+		}
+		d.Notes = append(d.Notes, "A queued reply was left out, since nothing asked for it.")
+	case verb == "expectRequests":
+		d.Notes = append(d.Notes, `An "expectRequests" was left out, since it no longer holds at the end.`)
+	case s.instance.config.recorder != nil:
+		d.Notes = append(d.Notes, "It will fail at its end: "+bare(err).Error())
+		return true, nil
+	default:
+		return false, fmt.Errorf("a scenario cannot end here: %w", err)
+	}
+	return false, nil
+}
+
+// rebase has the paths on disk in a step or a header, which start from one folder, start from another.
+func rebase(n *yaml.Node, from, to string) {
+	rewrite(n, nil, func(keys []string, text string) string {
+		trail := "." + strings.Join(keys, ".")
+		isPath := strings.HasSuffix(trail, ".include") || strings.HasSuffix(trail, ".include.file") || strings.HasSuffix(trail, ".content.file") ||
+			is(keys[0], "project", "home") && keys[len(keys)-1] == "from" && (len(keys) == 2 || len(keys) == 4)
+		if !isPath || filepath.IsAbs(text) || strings.HasPrefix(text, "${{") {
+			return text
+		}
+		relative, _ := filepath.Rel(to, filepath.Join(from, text)) // Both are absolute.
+		return relative
+	})
+}
+
+// goldenNames has the files of the screenshots and reports so far, in lower case.
+type goldenNames map[string]bool
+
+// separate takes the name of a screenshot or report step. If it is taken, it numbers the step's and reports true.
+func (g goldenNames) separate(n *yaml.Node) (renamed bool) {
+	verb := verbOf(n)
+	if !is(verb, "screenshot", "report") {
+		return false
+	}
+	options, name, extension := field(n, verb), "screen", ".png"
+	if verb == "report" {
+		name, extension = "report", ".json"
+	}
+	if given := cmp.Or(field(options, "name"), options); given != nil && given.Value != "" {
+		name = given.Value
+	}
+	free := name
+	for count := 2; g[strings.ToLower(free+extension)]; count++ {
+		free = fmt.Sprintf("%.54s-%d", name, count)
+	}
+	switch g[strings.ToLower(free+extension)] = true; {
+	case free == name:
+		return false
+	case options == nil:
+		*n = *step(verb, scalar(free))
+	case options.Kind == yaml.MappingNode:
+		set(options, "name", scalar(free))
+	default:
+		set(n, verb, scalar(free))
+	}
+	return true
+}
