@@ -6,15 +6,11 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"strings"
 
 	"drive/engine/events"
 	"drive/engine/opencode"
 	"drive/engine/turn"
 )
-
-// sessionPrefix starts the id of every OpenCode session.
-const sessionPrefix = "ses_"
 
 var errNoAgentYet = errors.New("no agent has run yet. Move this after an agent step")
 
@@ -70,16 +66,11 @@ func (b *Branch) Agent(ctx context.Context, label string, task, first Task) (_ a
 	return done.Value, nil
 }
 
-func firstLine(text string) string {
-	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
-	return line
-}
-
 // continued gives the task the id of its session, or "" for a new one, and what that session keeps from its last turn.
 func (b *Branch) continued(task Task) Task {
 	found, known := b.sessions.Lookup(task.Session)
 	last, _ := found.(Task)
-	if known || !strings.HasPrefix(task.Session, sessionPrefix) {
+	if known || !opencode.IsSessionID(task.Session) {
 		task.Session = last.Session
 	}
 	task.Agent, task.Model, task.Instructions = cmp.Or(task.Agent, last.Agent), cmp.Or(task.Model, last.Model), cmp.Or(task.Instructions, last.Instructions)
@@ -166,21 +157,6 @@ func (b *Branch) turnError(ctx context.Context, runner *turn.Runner, gap string,
 		return explained{timeout.because("the agent has not answered.\n" + gap)}
 	}
 	return agentError{explained{timeout.because(`the agent has not answered, so it was interrupted. If it needs longer, give it a "timeout".`)}}
-}
-
-// scriptGap says what a session waits for that the scenario does not give it, or "".
-func (r *Run) scriptGap(session string) string {
-	for _, request := range r.Model.Waiting() {
-		if request.Session == session || request.Subagent {
-			return r.unanswered(request)
-		}
-	}
-	for _, call := range r.Tools.Open() {
-		if call.Session == session {
-			return fmt.Sprintf(`Its call of %s has no result, and no other step runs while it waits. Give that tool a "result" or a "run".`, call.Tool)
-		}
-	}
-	return ""
 }
 
 // runner is the turn runner of the server that runs now.

@@ -1,12 +1,12 @@
 package engine
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
 
+	"drive/engine/verbatim"
 	"drive/scenario"
 )
 
@@ -25,40 +25,12 @@ func readAnswer(text string, schema map[string]any) (any, error) {
 	if blocks := fenced.FindAllStringSubmatch(text, 2); len(blocks) == 1 && !json.Valid([]byte(text)) {
 		text = blocks[0][1]
 	}
-	value, err := decodeJSON([]byte(text))
-	if err != nil {
+	var value any
+	if verbatim.Decode([]byte(text), &value) != nil {
 		return nil, errors.New("is not JSON.")
 	}
 	if err := scenario.FitSchema(schema, value); err != nil {
 		return nil, fmt.Errorf("does not fit the schema: %w.", err)
 	}
 	return value, nil
-}
-
-// decodeJSON reads one value, and keeps its numbers as they are written.
-func decodeJSON(data []byte) (value any, err error) {
-	if err := json.Unmarshal(data, new(json.RawMessage)); err != nil {
-		return nil, err
-	}
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	err = decoder.Decode(&value)
-	return value, err
-}
-
-// AsText is a text itself, or any other JSON value on one line.
-func AsText(value any) string {
-	if text, isText := value.(string); isText {
-		return text
-	}
-	return string(AsJSON(value))
-}
-
-// AsJSON is a JSON value on one line, with < and & as they are.
-func AsJSON(value any) []byte {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // Only JSON values get here.
-	return bytes.TrimSuffix(text.Bytes(), []byte("\n"))
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 )
 
@@ -63,39 +62,3 @@ func (b *Branch) await(ctx context.Context, check func() error, next func() (<-c
 		}
 	}
 }
-
-// explained is an error that already shows the state of the run.
-type explained struct{ error }
-
-// Explain adds to an error what was waiting, and the screen.
-func (b *Branch) Explain(err error) error {
-	lines := []string{err.Error()}
-	for _, request := range b.Model.Waiting() {
-		lines = append(lines, b.unanswered(request))
-	}
-	for _, hold := range b.Model.Held() {
-		lines = append(lines, fmt.Sprintf(`A reply stands at the hold %q. To let it go on, add "release: %s" before this step.`, hold.Name, hold.Name))
-	}
-	for _, call := range b.Tools.Open() {
-		lines = append(lines, fmt.Sprintf(`A call of %s is waiting for "succeed" or "fail". Its input: %s`, call.Tool, b.Clip(call.InputJSON())))
-	}
-	if hosts := b.host.box.RefusedHosts(); len(hosts) > 0 {
-		lines = append(lines, fmt.Sprintf(`These hosts were refused, since the scenario does not have "internet: true": %s`, strings.Join(hosts, ", ")))
-	}
-	if b.tui != nil {
-		lines = append(lines, "The screen:", b.tui.picture())
-	}
-	return explained{errors.New(strings.Join(lines, "\n"))}
-}
-
-// Clip shortens text for a message. Secrets go first, so that no half of one is left.
-func (r *Run) Clip(text string) string {
-	const most = 400
-	if runes := []rune(r.secrets.hide(text)); len(runes) > most {
-		return string(runes[:most*3/4]) + " … " + string(runes[len(runes)-most/4:])
-	}
-	return r.secrets.hide(text)
-}
-
-// Quote is Clip in quotation marks, on one line.
-func (r *Run) Quote(text string) string { return fmt.Sprintf("%q", r.Clip(text)) }

@@ -86,7 +86,7 @@ func (b *Branch) Do(ctx context.Context, step scenario.Step) error {
 	outer, mismatches := b.step, b.goldens.failed()
 	b.step, b.value = step, nil
 	b.depth++
-	err := b.place(step.Pos, b.perform(ctx, step))
+	err := place(step.Pos, b.perform(ctx, step))
 	b.step = outer
 	b.depth--
 	b.Log.Add(events.Event{End: &events.StepEnd{Number: number, Failed: err != nil || b.goldens.failed() > mismatches, Screen: b.trace()}})
@@ -141,15 +141,5 @@ func (b *Branch) AtEnd(check func() error) {
 	pos := b.step.Pos
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.endChecks = append(b.endChecks, func() error { return b.place(pos, check()) })
+	b.endChecks = append(b.endChecks, func() error { return place(pos, check()) })
 }
-
-// place gives an error a position, unless it has one.
-func (r *Run) place(pos scenario.Pos, err error) error {
-	if err == nil || isPlaced(err) {
-		return err
-	}
-	return pos.Problemf("%v", err)
-}
-
-func isPlaced(err error) bool { return errors.As(err, new(*scenario.Problem)) }

@@ -47,7 +47,7 @@ func (r *Run) answerByCommand(tool tools.Tool, command string) func(context.Cont
 func (r *Run) runCommand(ctx context.Context, command, input string) ([]byte, error) {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	mark, stdout, stderr := proc.NewMark(), &boundedOutput{overflow: cancel}, &proc.Tail{}
+	mark, stdout, stderr := r.host.box.NewMark(), &boundedOutput{overflow: cancel}, &proc.Tail{}
 	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", command)
 	cmd.Dir, cmd.Env = string(r.Project()), append(r.Env(), string(mark))
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), stdout, stderr

@@ -10,7 +10,12 @@ import (
 )
 
 func TestToolCommands(t *testing.T) {
-	run := &Run{workflow: &Workflow{Dir: t.TempDir()}}
+	host, err := newHost()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer host.close()
+	run := &Run{host: host, workflow: &Workflow{Dir: t.TempDir()}}
 	counting := tools.Tool{Name: "count", OutputSchema: map[string]any{"required": []any{"n"}}}
 	for command, want := range map[string]string{
 		"cat":                      `succeeded {"n":"$(x) <'>"}`,

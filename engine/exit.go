@@ -75,28 +75,3 @@ func (b *Branch) AwaitExit(ctx context.Context, code int) error {
 	}
 	return nil
 }
-
-// awaitDisconnection waits until every TUI has noticed that its server is gone.
-func (b *Branch) awaitDisconnection(ctx context.Context) error {
-	return b.awaitLinks(ctx, false, "has not noticed that the server is gone")
-}
-
-// awaitReconnection waits until every TUI is back with its server.
-func (b *Branch) awaitReconnection(ctx context.Context) error {
-	return b.awaitLinks(ctx, true, "has not found the server again")
-}
-
-func (b *Branch) awaitLinks(ctx context.Context, connected bool, otherwise string) error {
-	return b.Poll(ctx, func() error {
-		for i, t := range b.openTUIs() {
-			linked := b.Network.Streams() > i
-			if b.options.Install.ShowsConnection() {
-				linked = !b.look.Disconnected(t.Screen())
-			}
-			if linked != connected {
-				return NotYetf("%s %s.", t.subject(), otherwise)
-			}
-		}
-		return nil
-	})
-}

@@ -1,15 +1,14 @@
 package engine
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 
 	"drive/engine/opencode"
 	"drive/engine/sandbox"
+	"drive/engine/verbatim"
 	"drive/scenario"
 )
 
@@ -17,10 +16,10 @@ import (
 func (r *Run) layFixtures(ctx context.Context) (err error) {
 	header, box := r.Header, r.host.box
 	if err := lay(r.Home(), header.Home.From, header.Home.Files); err != nil {
-		return r.place(r.Plan.KeyPos("home"), err)
+		return place(r.Plan.KeyPos("home"), err)
 	}
 	if err := lay(r.Project(), header.Project.From, header.Project.Files); err != nil {
-		return r.place(r.Plan.KeyPos("project"), err)
+		return place(r.Plan.KeyPos("project"), err)
 	}
 	if r.Plan.UsesOpenCode() {
 		if found := box.Inherited(opencode.Inheritable); found != "" {
@@ -30,12 +29,12 @@ func (r *Run) layFixtures(ctx context.Context) (err error) {
 			ModelURL: r.url + "/v1", BridgeURL: r.url, Config: header.Config, TUI: header.TUIConfig,
 			Permissions: permissions(header), RealRetries: header.OpenCode.RetryDelay == "real", Unattended: r.Plan.headless(),
 		}); err != nil {
-			return r.place(r.Plan.KeyPos("project"), err)
+			return place(r.Plan.KeyPos("project"), err)
 		}
 	}
 	if header.Project.Git {
 		if err := box.Commit(ctx); err != nil {
-			return r.place(r.Plan.KeyPos("project", "git"), err)
+			return place(r.Plan.KeyPos("project", "git"), err)
 		}
 	}
 	if r.Plan.UsesOpenCode() {
@@ -70,19 +69,18 @@ func layFile(folder sandbox.Folder, name string, file scenario.File) error {
 	case file.From != "":
 		return folder.Copy(name, string(file.From))
 	}
-	data, err := indentJSON(file.JSON)
+	data, err := verbatim.File(file.JSON)
 	if err != nil {
 		return err
 	}
 	return folder.Lay(name, data)
 }
 
-// indentJSON is a value as people write it: indented, with < and & as they are.
-func indentJSON(value any) ([]byte, error) {
-	var data bytes.Buffer
-	encoder := json.NewEncoder(&data)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	err := encoder.Encode(value)
-	return data.Bytes(), err
+// permissions puts "*" first, so that the rule for one tool wins over it.
+func permissions(header scenario.Header) []opencode.Permission {
+	var rules []opencode.Permission
+	for _, name := range slices.Sorted(maps.Keys(header.Permissions)) {
+		rules = append(rules, opencode.Permission{Tool: ToolName(name), Effect: header.Permissions[name]})
+	}
+	return rules
 }

@@ -31,8 +31,10 @@ func newHost() (*host, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &host{box: box, password: rand.Text()}, nil
+	return hostIn(box), nil
 }
+
+func hostIn(box *sandbox.Sandbox) *host { return &host{box: box, password: rand.Text()} }
 
 func (h *host) running() (*opencode.Server, *opencode.Client) {
 	h.mu.Lock()

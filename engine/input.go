@@ -6,48 +6,11 @@ import (
 	"fmt"
 	"image"
 	"strings"
-	"time"
 
 	"drive/engine/cast"
 	"drive/engine/opencode"
-	"drive/engine/proc"
 	"drive/engine/terminal"
-	"drive/engine/wake"
 )
-
-const (
-	// restInterval and restLooks say how a program is seen to have dealt with its input.
-	restInterval = 4 * time.Millisecond
-	restLooks    = 3
-	// restLimit bounds that wait, for a program that never rests.
-	restLimit = 2 * time.Second
-)
-
-// Rest waits until the program has read all its input and has nothing left to do.
-// Input that comes sooner may be merged with the last, or go to a dialog that is still closing.
-func (t *TUI) Rest(ctx context.Context) error {
-	if err := t.session.Drain(ctx); err != nil && !t.exited() {
-		return err
-	}
-	looks, interval := restLooks, restInterval
-	if !proc.SeesWork {
-		interval *= 5
-	} else if t.run.look == nil {
-		looks = 1
-	}
-	for quiet, start := 0, time.Now(); time.Since(start) < restLimit; {
-		if quiet++; proc.Busy(t.session.Pid()) {
-			quiet = 0
-		}
-		if quiet >= looks {
-			break
-		}
-		if err := wake.Sleep(ctx, interval); err != nil {
-			return err
-		}
-	}
-	return nil
-}
 
 // send gives the program one piece of input, in a read of its own. A video shows it as the note says, if that has a Code.
 func (t *TUI) send(ctx context.Context, note cast.Event, encode func(terminal.Modes) ([]byte, error)) error {

@@ -2,13 +2,9 @@ package engine
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"maps"
-	"path"
 	"slices"
-	"strings"
-	"time"
 
 	"drive/engine/events"
 	"drive/engine/model"
@@ -36,7 +32,7 @@ func OpenLive(ctx context.Context, plan *Plan, options Options, live Live) (*Bra
 	if err != nil {
 		return b, err
 	}
-	b.host = &host{box: box, password: rand.Text()}
+	b.host = hostIn(box)
 	if live.Database != "" {
 		b.host.env = []string{opencode.DatabaseEnv(live.Database)}
 	}
@@ -85,14 +81,6 @@ func (r *Run) AtRest() bool {
 	return err == nil && activity != opencode.Working
 }
 
-// TrySettle is Settle with a short limit of its own, and reports whether that was enough.
-func (b *Branch) TrySettle(ctx context.Context, calm Calm, limit time.Duration) bool {
-	ctx, cancel := b.limit(ctx, limit)
-	defer cancel()
-	_, err := b.Settle(ctx, calm)
-	return err == nil
-}
-
 // Snap saves a picture of the screen as it is, without any wait.
 func (b *Branch) Snap(name string) error {
 	t, err := b.TUI()
@@ -104,18 +92,6 @@ func (b *Branch) Snap(name string) error {
 
 // SaveTo changes the folder for pictures and recordings.
 func (r *Run) SaveTo(folder string) { r.options.Out = folder }
-
-// AddSecret keeps one more value out of messages, screens and recordings.
-// It must not be called while another step runs.
-func (r *Run) AddSecret(value string) {
-	if !slices.Contains(r.Plan.Secrets, value) {
-		r.Plan.Secrets = append(r.Plan.Secrets, value)
-		r.secrets.add(value)
-	}
-}
-
-// Hide is text without the run's secrets.
-func (r *Run) Hide(text string) string { return r.secrets.hide(text) }
 
 // Drain hands over the files that were made and the checks that were left for the end, since the last call.
 // It also lets go of what a long run would pile up: old requests, and TUIs that are closed and need no video.
@@ -137,13 +113,8 @@ func (r *Run) Drain() (artifacts []events.Artifact, endChecks []func() error) {
 // Conclude is Close, and makes the videos. It gives the files that were made since the last Drain.
 func (r *Run) Conclude(ctx context.Context, passed bool) ([]events.Artifact, error) {
 	var failures []error
-	for _, problem := range r.closeAndExport(ctx, map[bool]events.Status{true: events.Passed, false: events.Failed}[passed]) {
+	for _, problem := range r.closeAndExport(ctx, passed) {
 		failures = append(failures, errors.New(problem.Message))
 	}
 	return r.artifacts, errors.Join(failures...)
-}
-
-// HideOwn is Hide for only the secrets that drive made up for the run.
-func (r *Run) HideOwn(text string) string {
-	return strings.NewReplacer(r.host.password, secretLabel, path.Base(r.url), secretLabel).Replace(text)
 }

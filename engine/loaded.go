@@ -2,9 +2,11 @@ package engine
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
+	"drive/engine/opencode"
 	"drive/scenario"
 )
 
@@ -32,18 +34,34 @@ func (r *Run) checkLoaded(ctx context.Context) error {
 
 // blame is the key of the header that most likely brought what a load problem names.
 func (r *Run) blame(problem string) []string {
-	for key, files := range map[string]map[scenario.LocalPath]scenario.File{"project": r.Header.Project.Files, "home": r.Header.Home.Files} {
-		for name := range files {
-			if strings.Contains(problem, string(name)) {
-				return []string{key, "files", string(name)}
-			}
-		}
-	}
+	inProject, inHome := longestNamed(problem, r.Header.Project.Files), longestNamed(problem, r.Header.Home.Files)
 	switch {
-	case strings.HasPrefix(problem, "the theme") && r.Header.TUIConfig != nil:
+	case len(inHome) > len(inProject):
+		return []string{"home", "files", inHome}
+	case inProject != "":
+		return []string{"project", "files", inProject}
+	case opencode.AboutTheme(problem) && r.Header.TUIConfig != nil:
 		return []string{"tuiConfig"}
 	case r.Header.Config != nil:
 		return []string{"config"}
 	}
 	return []string{"project"}
+}
+
+// longestNamed is the longest name of a file that the text has, or "". "a.js" is also in "plugins/data.js".
+func longestNamed(text string, files map[scenario.LocalPath]scenario.File) (longest string) {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if len(name) > len(longest) && strings.Contains(text, string(name)) {
+			longest = string(name)
+		}
+	}
+	return longest
+}
+
+func (t *TUI) loadProblems() []string {
+	problems := opencode.LoggedProblems(&t.stderr)
+	if complaint := t.complaint.Load(); complaint != nil {
+		problems = append(problems, *complaint)
+	}
+	return problems
 }

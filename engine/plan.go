@@ -15,7 +15,7 @@ type Plan struct {
 	*scenario.Scenario
 	language *Language
 	traits   Trait
-	// lineBound are the steps that OpenCode 1 cannot run.
+	// lineBound are the steps that need the semantic socket, or attach tools.
 	lineBound scenario.Problems
 	problems  scenario.Problems
 }
@@ -141,7 +141,7 @@ func (s *Survey) checkWanted() {
 
 // Skip is why the scenario does not run on this OpenCode, or "". install is nil for a program.
 func (p *Plan) Skip(install *opencode.Install) string {
-	if p.Header.Skip == "" && p.UsesOpenCode() && !slices.Contains(p.Header.OpenCode.Versions, install.Line.Major()) {
+	if p.UsesOpenCode() && !slices.Contains(p.Header.OpenCode.Versions, install.Line.Major()) {
 		return fmt.Sprintf("not for OpenCode %d", install.Line.Major())
 	}
 	return p.Header.Skip
@@ -156,7 +156,7 @@ func (p *Plan) Unsupported(install *opencode.Install) scenario.Problems {
 		return nil
 	}
 	var bound scenario.Problems
-	if install.Line.Major() == 1 {
+	if can := install.Line.Abilities(); !can.Socket || !can.Attach {
 		bound = slices.Clone(p.lineBound)
 	}
 	for _, tool := range p.Header.Tools {

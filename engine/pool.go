@@ -71,7 +71,7 @@ func (p *Plan) SharesServer() bool {
 }
 
 func (r *Run) pooled() bool {
-	return r.options.Pool != nil && r.Plan.UsesOpenCode() && r.options.Install.Line.Major() > 1
+	return r.options.Pool != nil && r.Plan.UsesOpenCode() && r.options.Install.Line.Abilities().Forget
 }
 
 func (r *Run) sharesServer() bool { return r.pooled() && !r.options.Keep && r.Plan.SharesServer() }

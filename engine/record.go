@@ -55,7 +55,7 @@ func (t *TUI) keepRecording(folder string, withClips bool) error {
 		options.Clips = nil
 	}
 	rewriteStrings(&options.Clips, r.secrets.hide)
-	path, marks := r.stage.claim(filepath.Join(folder, "tui-"+strings.ReplaceAll(r.secrets.hide(t.Name), secretLabel, "secret")))
+	path, marks := r.stage.claim(filepath.Join(folder, t.fileStem()))
 	err := os.MkdirAll(folder, 0o777)
 	if err == nil {
 		err = tape{t.recording.Path(), t.recording.Extent(), t.ready}.keep(path, r.veil(), marks, options)
@@ -109,18 +109,18 @@ func (t *TUI) exportVideo(ctx context.Context) error {
 
 // closeAndExport closes the run, and then makes the videos: they take neither time nor memory from the steps.
 // Unless it passed they show everything, since a clip might leave out what went wrong.
-func (r *Run) closeAndExport(ctx context.Context, status events.Status) scenario.Problems {
+func (r *Run) closeAndExport(ctx context.Context, passed bool) scenario.Problems {
 	var failures []error
 	recorded := slices.DeleteFunc(r.allTUIs(), func(t *TUI) bool { return !t.record.Wanted() })
 	for _, t := range recorded {
 		_ = t.recording.Close()
 	}
 	for _, t := range recorded {
-		failures = append(failures, r.place(t.recordPos, t.keepRecording(r.options.Out, status == events.Passed)))
+		failures = append(failures, place(t.recordPos, t.keepRecording(r.options.Out, passed)))
 	}
-	r.Close(status == events.Passed)
+	r.Close(passed)
 	for _, t := range recorded {
-		failures = append(failures, r.place(t.recordPos, t.exportVideo(context.WithoutCancel(ctx))))
+		failures = append(failures, place(t.recordPos, t.exportVideo(context.WithoutCancel(ctx))))
 	}
 	return problemsOf(errors.Join(failures...))
 }

@@ -77,5 +77,5 @@ func (p *Plan) Unrecordable() (problems scenario.Problems) {
 			problems = append(problems, pos.Problemf(`%v. Or make a GIF, with "record: {format: gif}".`, err))
 		}
 	}
-	return problems
+	return problems.Sorted()
 }

@@ -106,13 +106,13 @@ func (b *Branch) open(ctx context.Context) error {
 	ctx, cancel := r.limit(ctx, startLimit)
 	defer cancel()
 	if err := r.prepare(ctx); err != nil {
-		return r.place(r.Plan.KeyPos(), err)
+		return place(r.Plan.KeyPos(), err)
 	}
 	b.Scope = b.Scope.With("project", r.host.box.Project).With("session", r.newestSession).With("resuming", false)
 	if r.Header.Launch == "manual" {
 		return nil
 	}
-	return r.place(r.Plan.KeyPos("program"), b.launch(ctx))
+	return place(r.Plan.KeyPos("program"), b.launch(ctx))
 }
 
 func newRun(ctx context.Context, plan *Plan, options Options, newLog func(func(*events.Event)) *events.Log) *Branch {
@@ -144,7 +144,7 @@ func (r *Run) prepare(ctx context.Context) (err error) {
 	if err := r.listen(); err != nil {
 		return err
 	}
-	r.secrets = newSecrets(append([]string{r.host.password, r.url}, r.Plan.Secrets...))
+	r.secrets.add(r.host.password, r.url)
 	return r.layFixtures(ctx)
 }
 
@@ -229,10 +229,4 @@ func (r *Run) Claim(thing any) bool {
 	first := !r.claimed[thing]
 	r.claimed[thing] = true
 	return first
-}
-
-func (r *Run) addArtifact(kind events.ArtifactKind, path string) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	r.artifacts = append(r.artifacts, events.Artifact{Kind: kind, Path: path})
 }

@@ -3,7 +3,7 @@ package engine
 import (
 	"cmp"
 	"encoding/json"
-	"reflect"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -13,6 +13,7 @@ import (
 	"drive/engine/compare"
 	"drive/engine/find"
 	"drive/engine/terminal"
+	"drive/scenario"
 )
 
 const (
@@ -38,9 +39,9 @@ func newSecrets(values []string) *secrets {
 		for line := range strings.Lines(value) {
 			if line = strings.TrimSpace(line); line != "" {
 				inJSON, _ := json.Marshal(line)
-				inQuotes := strconv.Quote(line)
+				asJSON, inQuotes := AsJSON(line), strconv.Quote(line)
 				s.values = append(s.values, line)
-				spellings = append(spellings, line, string(inJSON[1:len(inJSON)-1]), inQuotes[1:len(inQuotes)-1])
+				spellings = append(spellings, line, string(inJSON[1:len(inJSON)-1]), string(asJSON[1:len(asJSON)-1]), inQuotes[1:len(inQuotes)-1])
 			}
 		}
 	}
@@ -60,8 +61,8 @@ func newSecrets(values []string) *secrets {
 func (s *secrets) now() *secrets { return cmp.Or(s.grown.Load(), s) }
 
 // add is for one goroutine at a time, but others may hide meanwhile.
-func (s *secrets) add(value string) {
-	s.grown.Store(newSecrets(append([]string{value}, s.now().values...)))
+func (s *secrets) add(values ...string) {
+	s.grown.Store(newSecrets(slices.Concat(values, s.now().values)))
 }
 
 func (s *secrets) hide(text string) string {
@@ -69,6 +70,14 @@ func (s *secrets) hide(text string) string {
 		return text
 	}
 	return s.pattern.ReplaceAllLiteralString(text, secretLabel)
+}
+
+// hideIn gives the problems of an error without secrets.
+func (s *secrets) hideIn(err error) (public scenario.Problems) {
+	for _, problem := range problemsOf(err) {
+		public = append(public, problem.Pos.Problemf("%s", s.hide(problem.Message)))
+	}
+	return public
 }
 
 // hideOnScreen also finds a value that was wrapped over rows.
@@ -85,41 +94,26 @@ func (s *secrets) hideOnScreen(screen *terminal.Screen) *terminal.Screen {
 	return screen
 }
 
-// rewriteStrings applies rewrite to every plain string that can be reached from a pointer.
-// Named string types, such as a status or an encoded screen, are left alone.
-func rewriteStrings(pointer any, rewrite func(string) string) {
-	var visit func(reflect.Value)
-	visit = func(v reflect.Value) {
-		switch v.Kind() {
-		case reflect.String:
-			if v.Type() == reflect.TypeFor[string]() && v.CanSet() {
-				v.SetString(rewrite(v.String()))
-			}
-		case reflect.Pointer:
-			visit(v.Elem())
-		case reflect.Struct:
-			for _, field := range v.Fields() {
-				visit(field)
-			}
-		case reflect.Slice:
-			for i := range v.Len() {
-				visit(v.Index(i))
-			}
-		case reflect.Map:
-			for _, key := range v.MapKeys() {
-				value := reflect.New(v.Type().Elem()).Elem()
-				value.Set(v.MapIndex(key))
-				visit(value)
-				v.SetMapIndex(key, value)
-			}
-		case reflect.Interface:
-			if !v.IsNil() {
-				value := reflect.New(v.Elem().Type()).Elem()
-				value.Set(v.Elem())
-				visit(value)
-				v.Set(value)
-			}
-		}
+// AddSecret keeps one more value out of messages, screens and recordings.
+// It must not be called while another step runs.
+func (r *Run) AddSecret(value string) {
+	if !slices.Contains(r.Plan.Secrets, value) {
+		r.Plan.Secrets = append(r.Plan.Secrets, value)
+		r.secrets.add(value)
 	}
-	visit(reflect.ValueOf(pointer))
+}
+
+// Hide is text without the run's secrets.
+func (r *Run) Hide(text string) string { return r.secrets.hide(text) }
+
+// HideOwn is Hide for only the secrets that drive made up for the run.
+func (r *Run) HideOwn(text string) string {
+	return strings.NewReplacer(r.host.password, secretLabel, path.Base(r.url), secretLabel).Replace(text)
+}
+
+// Public is a screen without the run's secrets, fit to be quoted.
+func (r *Run) Public(screen *terminal.Screen) *terminal.Screen {
+	public := *r.secrets.hideOnScreen(screen)
+	public.Cursor = screen.Cursor // Masking drops it, and a person at a mirror needs it.
+	return &public
 }

@@ -3,26 +3,9 @@ package engine
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"drive/engine/opencode"
 )
-
-// env is the environment of everything that the run starts.
-func (r *Run) env() []string {
-	env := r.host.box.Env(r.Header.Internet)
-	if r.Plan.UsesOpenCode() {
-		env = append(env, opencode.Env(r.host.box, r.host.password, r.fileDatabase())...)
-	} else {
-		env = append(env, "OPENAI_BASE_URL="+r.url+"/v1", "OPENAI_API_KEY=drive")
-	}
-	return slices.Concat(env, r.host.env, r.headerEnv())
-}
-
-func (r *Run) fileDatabase() bool {
-	database := r.Plan.Header.OpenCode.Database
-	return database == "file" || database == "" && r.Plan.traits.Has(RestartsServer)
-}
 
 var errNoServer = errors.New(`OpenCode's server is not running. Add "server: start" before this step.`)
 
@@ -98,7 +81,7 @@ func (r *Run) spawnServer() (*opencode.Server, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.server == nil {
-		server, err := r.options.Install.Serve(h.box.Root, r.env())
+		server, err := r.options.Install.Serve(h.box.Root, r.Env())
 		if err != nil {
 			return nil, err
 		}
@@ -142,4 +125,29 @@ func (b *Branch) StopServer(ctx context.Context, kill bool) error {
 	}
 	b.Tools.CancelOpen()
 	return b.awaitDisconnection(ctx)
+}
+
+// awaitDisconnection waits until every TUI has noticed that its server is gone.
+func (b *Branch) awaitDisconnection(ctx context.Context) error {
+	return b.awaitLinks(ctx, false, "has not noticed that the server is gone")
+}
+
+// awaitReconnection waits until every TUI is back with its server.
+func (b *Branch) awaitReconnection(ctx context.Context) error {
+	return b.awaitLinks(ctx, true, "has not found the server again")
+}
+
+func (b *Branch) awaitLinks(ctx context.Context, connected bool, otherwise string) error {
+	return b.Poll(ctx, func() error {
+		for i, t := range b.openTUIs() {
+			linked := b.Network.Streams() > i
+			if b.options.Install.Line.Abilities().ShowsConnection {
+				linked = !b.look.Disconnected(t.Screen())
+			}
+			if linked != connected {
+				return NotYetf("%s %s.", t.subject(), otherwise)
+			}
+		}
+		return nil
+	})
 }

@@ -189,3 +189,11 @@ func (s *settling) checkCalm(ctx context.Context) error {
 	}
 	return nil
 }
+
+// TrySettle is Settle with a short limit of its own, and reports whether that was enough.
+func (b *Branch) TrySettle(ctx context.Context, calm Calm, limit time.Duration) bool {
+	ctx, cancel := b.limit(ctx, limit)
+	defer cancel()
+	_, err := b.Settle(ctx, calm)
+	return err == nil
+}

@@ -93,10 +93,3 @@ func (t *TUI) EverShowed(test func(*terminal.Screen) bool) (bool, error) {
 	}
 	return false, nil
 }
-
-// Public is a screen without the run's secrets, fit to be quoted.
-func (r *Run) Public(screen *terminal.Screen) *terminal.Screen {
-	public := *r.secrets.hideOnScreen(screen)
-	public.Cursor = screen.Cursor // Masking drops it, and a person at a mirror needs it.
-	return &public
-}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -16,6 +15,7 @@ import (
 	"drive/engine/events"
 	"drive/engine/opencode"
 	"drive/engine/sandbox"
+	"drive/engine/verbatim"
 )
 
 const (
@@ -61,7 +61,7 @@ func (b *Branch) Report(ctx context.Context, name string) error {
 	}
 	rewriteStrings(&report, b.scrub)
 	sortConversations(report.Conversations)
-	content, err := indentJSON(report)
+	content, err := verbatim.File(report)
 	if err != nil {
 		return err
 	}
@@ -74,14 +74,6 @@ func (b *Branch) Report(ctx context.Context, name string) error {
 		outcome = compare.JSON(path, content)
 	}
 	return b.goldens.conclude(b.Pos(), "report", events.Golden{Name: name, Path: path}, content, outcome, "The report now: "+file)
-}
-
-func (r *Run) saveFile(kind events.ArtifactKind, path string, content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		return err
-	}
-	r.addArtifact(kind, path)
-	return os.WriteFile(path, content, 0o644)
 }
 
 func (r *Run) conversations(ctx context.Context) ([]conversation, error) {
@@ -133,8 +125,8 @@ func sortConversations(all []conversation) {
 		sortConversations(c.Subagents)
 	}
 	slices.SortStableFunc(all, func(a, b conversation) int {
-		first, _ := indentJSON(a)
-		second, _ := indentJSON(b)
+		first, _ := verbatim.File(a)
+		second, _ := verbatim.File(b)
 		return bytes.Compare(first, second)
 	})
 }

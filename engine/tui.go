@@ -122,11 +122,11 @@ func (b *Branch) CloseTUI(ctx context.Context, name string) error {
 		}
 	}
 	closing, err := b.TUI()
-	if err = cmp.Or(err, b.unexpectedExit()); err != nil {
+	if err != nil {
 		return err
 	}
-	// What it was last given must not be lost on one run and sent on the next.
-	if err := closing.Rest(ctx); err != nil {
+	// What it was last given, and a crash over that, must not be lost on one run and seen on the next.
+	if err := cmp.Or(closing.Rest(ctx), b.unexpectedExit()); err != nil {
 		return err
 	}
 	closing.Close()
@@ -194,11 +194,11 @@ func (t *TUI) command(session string) (*exec.Cmd, error) {
 	r, box := t.run, t.run.host.box
 	if program := r.Header.Command(); program != nil {
 		cmd := exec.Command(program[0], program[1:]...)
-		cmd.Dir, cmd.Env = box.Project, r.env()
+		cmd.Dir, cmd.Env = box.Project, r.Env()
 		return cmd, nil
 	}
-	env := r.env()
-	if r.options.Install.Line.Major() > 1 {
+	env := r.Env()
+	if r.options.Install.Line.Abilities().Socket {
 		url, socketEnv, err := opencode.OfferSocket(box)
 		if err != nil {
 			return nil, err
@@ -220,14 +220,6 @@ func (t *TUI) showed(screen *terminal.Screen) {
 		(*watcher)(screen)
 	}
 	t.run.changed.Notify()
-}
-
-func (t *TUI) loadProblems() []string {
-	problems := opencode.LoggedProblems(&t.stderr)
-	if complaint := t.complaint.Load(); complaint != nil {
-		problems = append(problems, *complaint)
-	}
-	return problems
 }
 
 // awaitTUI waits until an OpenCode TUI takes input, and negotiates its semantic socket.
@@ -287,4 +279,9 @@ func (t *TUI) Close() {
 		t.disown()
 	}
 	_ = t.recording.Close()
+}
+
+// fileStem starts the names of the files that are kept of the TUI.
+func (t *TUI) fileStem() string {
+	return "tui-" + strings.ReplaceAll(t.run.secrets.hide(t.Name), secretLabel, "secret")
 }

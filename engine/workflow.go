@@ -2,9 +2,7 @@ package engine
 
 import (
 	"context"
-	"maps"
 	"net/http"
-	"os"
 	"slices"
 	"time"
 
@@ -43,19 +41,27 @@ type Checkpoint struct {
 }
 
 // RunWorkflow does the plan's steps with the user's settings and real model, and gives its output.
-// The plan must have no WorkflowProblems.
+// The plan must have no WorkflowProblems. The error has no secret in it.
 func RunWorkflow(ctx context.Context, plan *Plan, w Workflow) (any, error) {
 	b := newRun(ctx, plan, Options{Install: w.Install, Observe: w.Observe}, events.NewStream)
 	b.workflow = &w
 	defer b.Close(false)
-	if err := b.startPrivate(ctx); err != nil {
-		return nil, b.place(plan.KeyPos(), err)
+	output, err := b.runWorkflow(ctx)
+	if err != nil {
+		return nil, b.secrets.hideIn(err)
 	}
-	b.Scope = b.Scope.With("project", w.Dir).With("resuming", w.Resuming).With("session", func() (any, error) { return nil, errNoAgentYet })
-	if err := b.DoAll(ctx, plan.Steps); err != nil {
+	return output, nil
+}
+
+func (b *Branch) runWorkflow(ctx context.Context) (any, error) {
+	if err := b.startPrivate(ctx); err != nil {
+		return nil, place(b.Plan.KeyPos(), err)
+	}
+	b.Scope = b.Scope.With("project", b.workflow.Dir).With("resuming", b.workflow.Resuming).With("session", func() (any, error) { return nil, errNoAgentYet })
+	if err := b.DoAll(ctx, b.Plan.Steps); err != nil {
 		return nil, err
 	}
-	return plan.Output(b.Scope)
+	return b.Plan.Output(b.Scope)
 }
 
 // startPrivate uses a sandbox only as a temporary folder that is swept up after a crash.
@@ -78,34 +84,20 @@ func (r *Run) startPrivate(ctx context.Context) (err error) {
 		if err := r.serve(http.NewServeMux()); err != nil {
 			return err
 		}
+		r.secrets.add(r.url)
 	}
 	if r.private, err = r.workflow.Install.ServePrivate(ctx, opencode.PrivateOptions{
 		Dir: r.workflow.Dir, Config: r.workflow.Config, Env: r.headerEnv(), BridgeURL: r.url, Scratch: sandbox.Folder(r.host.box.Private),
 	}); err != nil {
 		return err
 	}
-	r.secrets = newSecrets(append([]string{r.private.Password, r.url}, r.Plan.Secrets...))
+	r.secrets.add(r.private.Password)
 	go func() {
 		<-r.private.Exited()
 		r.abort(r.private.Death())
 	}()
 	_, err = r.runner(ctx)
 	return err
-}
-
-func (r *Run) headerEnv() (env []string) {
-	for _, name := range slices.Sorted(maps.Keys(r.Header.Env)) {
-		env = append(env, name+"="+r.Header.Env[name])
-	}
-	return env
-}
-
-// Env is the environment of a command that works on the run's project.
-func (r *Run) Env() []string {
-	if r.workflow != nil {
-		return append(os.Environ(), r.headerEnv()...)
-	}
-	return r.env()
 }
 
 // agentTime is an agent's time limit, if its step gives none.

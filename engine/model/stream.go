@@ -3,7 +3,6 @@ package model
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -14,6 +13,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"drive/engine/events"
+	"drive/engine/verbatim"
 	"drive/engine/wake"
 )
 
@@ -105,7 +105,7 @@ func (s *stream) call(part ToolCall) error {
 			return wireDelta{ToolCalls: []wireCall{{Index: index, Function: wireFunction{Arguments: chunk}}}}
 		})
 	}
-	arguments, sent := characters(encode(input)), 0
+	arguments, sent := characters(string(verbatim.Line(input))), 0
 	if part.CutAfter != nil {
 		arguments = arguments[:min(*part.CutAfter, len(arguments))]
 	}
@@ -167,14 +167,6 @@ func characters(text string) []string {
 		all = append(all, cluster)
 	}
 	return all
-}
-
-func encode(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // Only JSON values get here.
-	return strings.TrimSuffix(text.String(), "\n")
 }
 
 // countSent needs the model's lock.

@@ -7,6 +7,8 @@ import (
 	"net"
 	"net/http"
 	"strings"
+
+	"drive/engine/verbatim"
 )
 
 type wireFunction struct {
@@ -51,7 +53,7 @@ type wireCompletion struct {
 }
 
 func (s *stream) completion(object string, choice wireChoice, usage *wireUsage) string {
-	return encode(wireCompletion{ID: fmt.Sprintf("chatcmpl-%d", s.request.Number), Object: object, Model: "model", Choices: []wireChoice{choice}, Usage: usage})
+	return string(verbatim.Line(wireCompletion{ID: fmt.Sprintf("chatcmpl-%d", s.request.Number), Object: object, Model: "model", Choices: []wireChoice{choice}, Usage: usage}))
 }
 
 // open sends the headers of a successful stream, once.
@@ -112,7 +114,7 @@ func (s *stream) end() error {
 
 func (s *stream) fail(failure Failure) error {
 	status := cmp.Or(failure.Status, http.StatusInternalServerError)
-	body := encode(map[string]any{"error": map[string]string{"message": cmp.Or(failure.Message, http.StatusText(status))}})
+	body := string(verbatim.Line(map[string]any{"error": map[string]string{"message": cmp.Or(failure.Message, http.StatusText(status))}}))
 	if failure.Body != nil {
 		body = *failure.Body
 	}

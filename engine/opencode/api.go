@@ -1,9 +1,12 @@
 package opencode
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
+	"strings"
+	"time"
 )
 
 // API is what drive asks a server, the same on every line.
@@ -15,12 +18,17 @@ type API interface {
 	// Messages is a session's record, oldest first.
 	Messages(ctx context.Context, session string) ([]Message, error)
 	Activity(ctx context.Context) (Activity, error)
+	// HintDue is when the screen gains a hint for the last of the calls that run now, or the zero time if it will not.
+	HintDue(ctx context.Context) (time.Time, error)
 	// LoadProblems says which plugins and settings could not be loaded. log is the server's.
 	LoadProblems(ctx context.Context, log fmt.Stringer) ([]string, error)
 }
 
 // Session is one conversation. A subagent's has a Parent.
 type Session struct{ ID, Parent, Title string }
+
+// IsSessionID reports whether text is spelled like the id of a session.
+func IsSessionID(text string) bool { return strings.HasPrefix(text, "ses_") }
 
 // Activity is what a server is doing.
 type Activity int
@@ -106,4 +114,19 @@ func (c *Client) NewestSession(ctx context.Context) (string, error) {
 		}
 	}
 	return "", err
+}
+
+// wireSession is a session on either line.
+type wireSession struct {
+	ID, ParentID, Title string
+	Time                struct{ Created float64 }
+}
+
+func oldestFirst(listed []wireSession) []Session {
+	slices.SortStableFunc(listed, func(a, b wireSession) int { return cmp.Compare(a.Time.Created, b.Time.Created) })
+	sessions := make([]Session, len(listed))
+	for i, s := range listed {
+		sessions[i] = Session{ID: s.ID, Parent: s.ParentID, Title: s.Title}
+	}
+	return sessions
 }

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"net/url"
 )
 
 type apiV1 struct{ *Client }
@@ -99,3 +100,5 @@ func (a apiV1) LoadProblems(ctx context.Context, log fmt.Stringer) ([]string, er
 	}
 	return problems, err
 }
+
+func sessionV1(id string) string { return "/session/" + url.PathEscape(id) }

@@ -5,9 +5,11 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"net/url"
-	"slices"
 	"strings"
+
+	"drive/engine/wake"
 )
 
 type apiV2 struct{ *Client }
@@ -38,21 +40,6 @@ func allPages[T any](ctx context.Context, c *Client, path string) ([]T, error) {
 		}
 		query = "cursor=" + url.QueryEscape(page.Cursor.Next)
 	}
-}
-
-// wireSession is a session on either line.
-type wireSession struct {
-	ID, ParentID, Title string
-	Time                struct{ Created float64 }
-}
-
-func oldestFirst(listed []wireSession) []Session {
-	slices.SortStableFunc(listed, func(a, b wireSession) int { return cmp.Compare(a.Time.Created, b.Time.Created) })
-	sessions := make([]Session, len(listed))
-	for i, s := range listed {
-		sessions[i] = Session{ID: s.ID, Parent: s.ParentID, Title: s.Title}
-	}
-	return sessions
 }
 
 func (a apiV2) Sessions(ctx context.Context) ([]Session, error) {
@@ -129,8 +116,8 @@ func (m messageV2) answer() Message {
 }
 
 func (a apiV2) Activity(ctx context.Context) (Activity, error) {
-	var active envelope[map[string]json.RawMessage]
-	if err := a.get(ctx, "/api/session/active", &active); err != nil || len(active.Data) == 0 {
+	var active activeV2
+	if err := a.get(ctx, activePath, &active); err != nil || len(active.Data) == 0 {
 		return Idle, err
 	}
 	var permissions, forms envelope[[]json.RawMessage]
@@ -161,3 +148,21 @@ func (a apiV2) LoadProblems(ctx context.Context, log fmt.Stringer) ([]string, er
 	}
 	return problems, err
 }
+
+func sessionV2(id string) string { return "/api/session/" + url.PathEscape(id) }
+
+// getOnceReady asks again while the server, or the project's plugins, are starting.
+func (a apiV2) getOnceReady(ctx context.Context, path string, result any) error {
+	err := a.get(ctx, path, result)
+	for hasStatus(err, http.StatusServiceUnavailable) {
+		if err = wake.Sleep(ctx, startingInterval); err == nil {
+			err = a.get(ctx, path, result)
+		}
+	}
+	return err
+}
+
+// activeV2 has the ids of the sessions that a server runs.
+type activeV2 = envelope[map[string]json.RawMessage]
+
+const activePath = "/api/session/active"

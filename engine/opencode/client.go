@@ -10,6 +10,8 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+
+	"drive/engine/verbatim"
 )
 
 const maxResponseBytes = 64 << 20
@@ -53,7 +55,10 @@ func (c *Client) Do(ctx context.Context, method, path string, body any) (Respons
 		return Response{}, err
 	}
 	defer response.Body.Close()
-	data, err := io.ReadAll(io.LimitReader(response.Body, maxResponseBytes))
+	data, err := io.ReadAll(io.LimitReader(response.Body, maxResponseBytes+1))
+	if len(data) > maxResponseBytes {
+		return Response{}, fmt.Errorf("OpenCode's answer to %s %s is larger than %d MB, which is the limit. Ask for less at once.", method, path, maxResponseBytes>>20)
+	}
 	return Response{response.StatusCode, data, strings.HasPrefix(response.Header.Get("Content-Type"), "text/html")}, err
 }
 
@@ -105,12 +110,13 @@ func (c *Client) call(ctx context.Context, method, path string, body, result any
 	if response.Status/100 != 2 {
 		return statusError{fmt.Errorf("OpenCode answered %s %s with status %d: %.600s", method, path, response.Status, response.Body), response.Status}
 	}
+	if response.Page {
+		return fmt.Errorf("this OpenCode has no %s %s, which drive needs.\n%s", method, path, HowToInstall)
+	}
 	if result == nil {
 		return nil
 	}
-	decoder := json.NewDecoder(bytes.NewReader(response.Body))
-	decoder.UseNumber()
-	if err := decoder.Decode(result); err != nil {
+	if err := verbatim.Decode(response.Body, result); err != nil {
 		return fmt.Errorf("drive does not understand this OpenCode's answer to %s %s: %w", method, path, err)
 	}
 	return nil

@@ -3,8 +3,6 @@ package opencode
 import (
 	"cmp"
 	"context"
-	"encoding/json"
-	"net/url"
 	"time"
 )
 
@@ -12,13 +10,11 @@ import (
 // "Press ctrl+b to move running work to the background" to the screen. A wait for permission counts.
 const hintDelay = 3 * time.Second
 
-// HintDue is when the last of the calls that are running now gets that hint, or the zero time if none will.
-func (c *Client) HintDue(ctx context.Context) (due time.Time, err error) {
-	if _, has := c.API.(apiV2); !has {
-		return due, nil
-	}
-	var active envelope[map[string]json.RawMessage]
-	if err := c.get(ctx, "/api/session/active", &active); err != nil {
+func (apiV1) HintDue(context.Context) (time.Time, error) { return time.Time{}, nil }
+
+func (a apiV2) HintDue(ctx context.Context) (due time.Time, err error) {
+	var active activeV2
+	if err := a.get(ctx, activePath, &active); err != nil {
 		return due, err
 	}
 	for session := range active.Data {
@@ -29,7 +25,7 @@ func (c *Client) HintDue(ctx context.Context) (due time.Time, err error) {
 				Time  struct{ Created, Ran int64 }
 			}
 		}]
-		if err := c.get(ctx, "/api/session/"+url.PathEscape(session)+"/message?order=desc&limit=20", &newest); err != nil {
+		if err := a.get(ctx, sessionV2(session)+"/message?order=desc&limit=20", &newest); err != nil {
 			return due, err
 		}
 		for _, message := range newest.Data {

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -74,12 +75,12 @@ func fromSource(ctx context.Context, checkout string) (*Install, error) {
 	for _, line := range []Line{v2{}, v1{}} {
 		pkg := filepath.Join(checkout, line.layout().sourcePackage)
 		entry := filepath.Join(pkg, "src", "index.ts")
-		if _, err := os.Stat(entry); err != nil {
+		if !exists(entry) {
 			continue
 		}
 		bun, err := exec.LookPath("bun")
 		if err != nil {
-			return nil, fmt.Errorf("-dev runs OpenCode with bun, and there is no bun on PATH. Install it with:  npm install -g bun")
+			return nil, errors.New("-dev runs OpenCode with bun, and there is no bun on PATH. Install it with:  npm install -g bun")
 		}
 		// Bun looks for its settings in the working folder, which will be the project.
 		command := []string{bun, "run", "--conditions=browser"}

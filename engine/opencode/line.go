@@ -11,6 +11,7 @@ import (
 type Line interface {
 	model.Dialect
 	Major() int
+	Abilities() Abilities
 	// Builtins are the tools that it comes with, by their names in scenarios.
 	Builtins() []string
 	// QuickRetry are the HTTP headers that make it retry a failed request at once.
@@ -23,6 +24,21 @@ type Line interface {
 	// permit makes rules win over the permissions in a config.
 	permit(config map[string]any, rules []Permission)
 	api(*Client) API
+}
+
+// Abilities are what not every line has.
+type Abilities struct {
+	// Socket is the TUI's semantic socket.
+	Socket bool
+	// Attach is taking new tools while it runs.
+	Attach bool
+	// Forget is Client.Forget, without which a server serves one scenario only.
+	Forget bool
+	// ShowsConnection is a TUI that says when it has lost its server.
+	// Another is connected while it has its one stream of events.
+	ShowsConnection bool
+	// service is the background server that the user's TUIs share.
+	service bool
 }
 
 // layout is where a line keeps things.
@@ -46,6 +62,17 @@ func AllBuiltins() []string {
 	slices.Sort(all)
 	return slices.Compact(all)
 }
+
+// ToolName is the one name under which drive knows a tool: "bash" is "shell".
+func ToolName(name string) string {
+	if name == "bash" {
+		return "shell"
+	}
+	return name
+}
+
+// OutsideProject is the permission, beside those of tools, to touch files outside the project.
+const OutsideProject = "external_directory"
 
 // Uncontrollable is the built-in tool that OpenCode 2 makes anew for each request, out of a plugin's reach.
 const Uncontrollable = "execute"

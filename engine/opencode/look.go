@@ -60,10 +60,6 @@ func (l *Look) Ready(s *terminal.Screen) bool {
 		len(status) > 3 && strings.HasPrefix(l.ready, strings.TrimRight(status, "…"))
 }
 
-// ShowsConnection reports whether the TUI says when it has lost its server. If
-// not, it is connected while it has its one stream of events.
-func (i *Install) ShowsConnection() bool { return i.Line.Major() > 1 }
-
 // Disconnected reports whether the TUI says that it has lost its server.
 func (l *Look) Disconnected(s *terminal.Screen) bool {
 	return find.Text(s, "Connection lost…") != nil
@@ -102,12 +98,17 @@ func Prompt(s *terminal.Screen) (box image.Rectangle, typed bool) {
 	return box, false
 }
 
+const themeProblem = "the theme "
+
+// AboutTheme reports whether a load problem is that of a theme.
+func AboutTheme(problem string) bool { return strings.HasPrefix(problem, themeProblem) }
+
 // Complaint is the load problem that a screen tells of, or "". A bad theme is reported nowhere else.
 func Complaint(s *terminal.Screen) string {
 	for _, row := range s.Rows[:min(len(s.Rows), 6)] {
 		if text := row.String(); strings.HasSuffix(text, "┃") {
 			if match := badTheme.FindStringSubmatch(text); match != nil {
-				return "the theme " + match[1] + ". Check its file against the themes of this OpenCode."
+				return themeProblem + match[1] + ". Check its file against the themes of this OpenCode."
 			}
 		}
 	}

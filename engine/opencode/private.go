@@ -21,7 +21,7 @@ import (
 type PrivateOptions struct {
 	// Dir is the project, and Config a file of settings beside the user's. Both are absolute; Config may be empty.
 	Dir, Config string
-	// Env is added to the caller's environment.
+	// Env is added to the caller's environment, and wins over it.
 	Env []string
 	// BridgeURL, if set, is where drive's plugin finds the tools to add. The plugin is written into Scratch.
 	BridgeURL string
@@ -30,6 +30,15 @@ type PrivateOptions struct {
 	Fenced bool
 	// unloaded leaves Dir unloaded, so that no plugin or MCP server starts for it.
 	unloaded bool
+}
+
+func (o PrivateOptions) getenv(name string) string {
+	for _, entry := range slices.Backward(o.Env) {
+		if value, found := strings.CutPrefix(entry, name+"="); found {
+			return value
+		}
+	}
+	return os.Getenv(name)
 }
 
 // Private is a server with the user's settings, credentials and sessions, and so with a real model.
@@ -103,7 +112,7 @@ func (i *Install) privateEnv(o PrivateOptions, password string) ([]string, error
 		env = append(env, "OPENCODE_CONFIG="+o.Config)
 	}
 	const variable = "OPENCODE_CONFIG_CONTENT"
-	settings, err := parseJSONC([]byte(cmp.Or(os.Getenv(variable), "{}")))
+	settings, err := parseJSONC([]byte(cmp.Or(o.getenv(variable), "{}")))
 	if err != nil || settings == nil {
 		return nil, fmt.Errorf("$%s does not hold settings as JSON. Correct it, or unset it.", variable)
 	}
@@ -127,7 +136,7 @@ func (i *Install) privateEnv(o PrivateOptions, password string) ([]string, error
 			return nil, err
 		}
 		addPlugin("plugin")
-		direct := "127.0.0.1," + cmp.Or(os.Getenv("no_proxy"), os.Getenv("NO_PROXY"), "localhost")
+		direct := "127.0.0.1," + cmp.Or(o.getenv("no_proxy"), o.getenv("NO_PROXY"), "localhost")
 		env = append(env, "DRIVE_BRIDGE="+filepath.Join(string(o.Scratch), bridgeFile), "NO_PROXY="+direct, "no_proxy="+direct)
 	}
 	content, err := json.Marshal(settings)

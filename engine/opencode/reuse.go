@@ -58,11 +58,11 @@ func (c *Client) Forget(ctx context.Context) error {
 	}
 	for _, conversation := range conversations {
 		if conversation.Parent == "" {
-			paths = append(paths, "/api/session/"+url.PathEscape(conversation.ID))
+			paths = append(paths, sessionV2(conversation.ID))
 		}
 	}
 	for _, location := range locations {
-		paths = append(paths, "/api/debug/location?"+url.Values{"location[directory]": {location.Directory}}.Encode())
+		paths = append(paths, apiV2{c.In(location.Directory)}.located("/api/debug/location"))
 	}
 	for _, path := range paths {
 		if err := c.call(ctx, http.MethodDelete, path, nil, nil); err != nil {

@@ -22,9 +22,9 @@ type Agent struct {
 // Offering is the rules with which the agent is offered these tools and no others. It needs no
 // permission for them, but its rules about single commands, files and folders stay in force.
 func (a Agent) Offering(tools []string) []Rule {
-	rules := append([]Rule{{"*", "*", "deny"}}, a.rulesFor("external_directory")...)
+	rules := append([]Rule{{"*", "*", "deny"}}, a.rulesFor(OutsideProject)...)
 	for _, tool := range tools {
-		own := a.rulesFor(Permission{Tool: tool}.action())
+		own := a.rulesFor(Permission{Tool: tool}.Action())
 		// A denial with exceptions is a list of all that is allowed.
 		if own[0].Effect != "deny" || !slices.ContainsFunc(own, func(r Rule) bool { return r.Effect != "deny" }) {
 			own[0].Effect = "allow"
@@ -38,7 +38,7 @@ func (a Agent) Offering(tools []string) []Rule {
 func (a Agent) Confining(tools []string) []Rule {
 	rules := []Rule{{"*", "*", "deny"}}
 	for _, tool := range tools {
-		rules = append(rules, a.rulesFor(Permission{Tool: tool}.action())...)
+		rules = append(rules, a.rulesFor(Permission{Tool: tool}.Action())...)
 	}
 	return rules
 }

@@ -34,9 +34,6 @@ func OfferSocket(box *sandbox.Sandbox) (url string, env []string, err error) {
 // DefaultSocket is where an OpenCode that was started with OPENCODE_DRIVE=1 has its semantic socket.
 const DefaultSocket = "ws://127.0.0.1:40900"
 
-// DatabaseEnv has OpenCode keep its sessions in a file. A relative path starts from its data folder.
-func DatabaseEnv(path string) string { return "OPENCODE_DB=" + path }
-
 // Socket is a connection to a TUI's semantic socket. It is safe for concurrent use.
 type Socket struct {
 	patience time.Duration

@@ -30,8 +30,8 @@ const (
 // Permission is the effect (allow, ask or deny) for a tool, or for "*".
 type Permission struct{ Tool, Effect string }
 
-// action is the permission that the tool asks for.
-func (p Permission) action() string {
+// Action is the permission that the tool asks for.
+func (p Permission) Action() string {
 	if p.Tool == "write" || p.Tool == "patch" {
 		return "edit"
 	}
@@ -59,7 +59,7 @@ func Env(box *sandbox.Sandbox, password string, fileDatabase bool) []string {
 	}
 	return []string{
 		"OPENCODE_SERVER_PASSWORD=" + password,
-		"OPENCODE_DB=" + database,
+		DatabaseEnv(database),
 		"OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_FREE_MODELS=1",
 		"OPENCODE_DISABLE_LSP_DOWNLOAD=1",
 		"DRIVE_BRIDGE=" + filepath.Join(box.Private, bridgeFile),
@@ -156,10 +156,10 @@ func readJSONC(folder sandbox.Folder, name string) (object, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	var settings object
-	if err == nil {
-		settings, err = parseJSONC(data)
+	if err != nil {
+		return nil, fmt.Errorf("the scenario's %s cannot be read: %w", name, err)
 	}
+	settings, err := parseJSONC(data)
 	if err != nil {
 		return nil, fmt.Errorf("the scenario's %s is not valid JSON, so OpenCode could not load it: %s", name, strings.TrimPrefix(err.Error(), "hujson: "))
 	}
@@ -183,3 +183,6 @@ func writeJSON(folder sandbox.Folder, name string, value object) error {
 	}
 	return folder.Lay(name, append(data, '\n'))
 }
+
+// DatabaseEnv has OpenCode keep its sessions in a file. A relative path starts from its data folder.
+func DatabaseEnv(path string) string { return "OPENCODE_DB=" + path }

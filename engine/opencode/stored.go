@@ -82,7 +82,7 @@ func (i *Install) service(ctx context.Context, dir string) *Client {
 	}
 	state, _ := StateHome()
 	data, _ := os.ReadFile(filepath.Join(state, "opencode", "service.json"))
-	if i.Line.Major() == 1 || json.Unmarshal(data, &registered) != nil || registered.Pid <= 0 || syscall.Kill(registered.Pid, 0) != nil {
+	if !i.Line.Abilities().service || json.Unmarshal(data, &registered) != nil || registered.Pid <= 0 || syscall.Kill(registered.Pid, 0) != nil {
 		return nil
 	}
 	address, err := netip.ParseAddrPort(strings.TrimPrefix(registered.URL, "http://"))

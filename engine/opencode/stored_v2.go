@@ -2,7 +2,6 @@ package opencode
 
 import (
 	"context"
-	"encoding/json"
 	"time"
 )
 
@@ -12,9 +11,6 @@ type storedV2 struct {
 	// Time has the start of the last turn as Busy, and the last end of one as Idle.
 	Time struct{ Updated, Busy, Idle, Archived float64 }
 }
-
-// activeV2 has the ids of the sessions that a server runs.
-type activeV2 = envelope[map[string]json.RawMessage]
 
 func (s storedV2) standing(active activeV2) Standing {
 	switch {
@@ -28,7 +24,7 @@ func (s storedV2) standing(active activeV2) Standing {
 
 func (a apiV2) stored(ctx context.Context, _ *Install) (sessions []Stored, err error) {
 	var active activeV2
-	if err := a.getOnceReady(ctx, "/api/session/active", &active); err != nil {
+	if err := a.getOnceReady(ctx, activePath, &active); err != nil {
 		return nil, err
 	}
 	listed, err := allPages[storedV2](ctx, a.Client, "/api/session")
@@ -45,7 +41,7 @@ func (a apiV2) stored(ctx context.Context, _ *Install) (sessions []Stored, err e
 func (a apiV2) Standing(ctx context.Context, session string) (Standing, error) {
 	var active activeV2
 	var found envelope[storedV2]
-	err := a.get(ctx, "/api/session/active", &active)
+	err := a.get(ctx, activePath, &active)
 	if err == nil {
 		err = a.get(ctx, sessionV2(session), &found)
 	}

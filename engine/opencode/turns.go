@@ -3,12 +3,15 @@ package opencode
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"net/http"
+
+	"drive/engine/verbatim"
 )
 
 // Turns is the part of the API that makes a session work. Package turn puts it together.
@@ -166,8 +169,25 @@ func (s *Stream) Next() ([]Update, error) {
 }
 
 // decodeLoosely fills in what fits, since one struct serves for events of many shapes.
-func decodeLoosely(data json.RawMessage, into any) {
-	decoder := json.NewDecoder(bytes.NewReader(data))
-	decoder.UseNumber()
-	_ = decoder.Decode(into)
+func decodeLoosely(data json.RawMessage, into any) { _ = verbatim.Decode(data, into) }
+
+// mcpStatus is that of an MCP server on either line.
+type mcpStatus struct{ Status, Error string }
+
+func mcpFailures(all map[string]mcpStatus) map[string]string {
+	failures := map[string]string{}
+	for name, server := range all {
+		if server.Status != "connected" {
+			failures[name] = cmp.Or(server.Error, server.Status)
+		}
+	}
+	return failures
+}
+
+// settle replies to an ask that may be gone: refusing one refuses all of its session.
+func (c *Client) settle(ctx context.Context, method, path string, body any) error {
+	if err := c.call(ctx, method, path, body, nil); !hasStatus(err, http.StatusNotFound) && !hasStatus(err, http.StatusConflict) {
+		return err
+	}
+	return nil
 }

@@ -10,8 +10,6 @@ import (
 	"strings"
 )
 
-func sessionV1(id string) string { return "/session/" + url.PathEscape(id) }
-
 type ruleV1 struct {
 	Permission string `json:"permission"`
 	Pattern    string `json:"pattern"`

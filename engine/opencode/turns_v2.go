@@ -13,25 +13,12 @@ import (
 )
 
 const (
-	// mcpInterval is between looks at MCP servers that are connecting.
-	mcpInterval = 50 * time.Millisecond
+	// startingInterval is between looks at a server, or at MCP servers, that are starting.
+	startingInterval = 50 * time.Millisecond
 	// mcpDebounce outlasts the 100 ms that OpenCode 2 lets pass between an MCP server's
 	// connection and offering its tools, which it does not announce.
 	mcpDebounce = 250 * time.Millisecond
 )
-
-func sessionV2(id string) string { return "/api/session/" + url.PathEscape(id) }
-
-// getOnceReady asks again while the server, or the project's plugins, are starting.
-func (a apiV2) getOnceReady(ctx context.Context, path string, result any) error {
-	err := a.get(ctx, path, result)
-	for hasStatus(err, http.StatusServiceUnavailable) {
-		if err = wake.Sleep(ctx, mcpInterval); err == nil {
-			err = a.get(ctx, path, result)
-		}
-	}
-	return err
-}
 
 func (a apiV2) Agents(ctx context.Context) ([]Agent, error) {
 	var listed envelope[[]struct {
@@ -62,23 +49,10 @@ func (a apiV2) MCPFailures(ctx context.Context) (map[string]string, error) {
 		if !pending {
 			return mcpFailures(all), wake.Sleep(ctx, mcpDebounce)
 		}
-		if err := wake.Sleep(ctx, mcpInterval); err != nil {
+		if err := wake.Sleep(ctx, startingInterval); err != nil {
 			return nil, err
 		}
 	}
-}
-
-// mcpStatus is that of an MCP server on either line.
-type mcpStatus struct{ Status, Error string }
-
-func mcpFailures(all map[string]mcpStatus) map[string]string {
-	failures := map[string]string{}
-	for name, server := range all {
-		if server.Status != "connected" {
-			failures[name] = cmp.Or(server.Error, server.Status)
-		}
-	}
-	return failures
 }
 
 func (a apiV2) CreateSession(ctx context.Context, title string, rules []Rule) (string, error) {
@@ -130,14 +104,6 @@ func (a apiV2) Reply(ctx context.Context, ask Ask, reply Reply) error {
 		}
 	}
 	return a.settle(ctx, http.MethodPost, form+"/reply", object{"answer": answers})
-}
-
-// settle replies to an ask that may be gone: refusing one refuses all of its session.
-func (c *Client) settle(ctx context.Context, method, path string, body any) error {
-	if err := c.call(ctx, method, path, body, nil); !hasStatus(err, http.StatusNotFound) && !hasStatus(err, http.StatusConflict) {
-		return err
-	}
-	return nil
 }
 
 // LastAnswer joins the pieces of an answer that broke off, which OpenCode had the model continue.

@@ -13,6 +13,8 @@ type v1 struct{}
 
 func (v1) Major() int { return 1 }
 
+func (v1) Abilities() Abilities { return Abilities{} }
+
 func (v1) Builtins() []string {
 	return []string{"edit", "glob", "grep", "question", "read", "shell", "skill", "subagent", "todowrite", "webfetch", "write"}
 }
@@ -116,7 +118,7 @@ func (line v1) permit(config object, rules []Permission) {
 		if table == nil || rule.Tool == "*" {
 			table = object{}
 		}
-		name, _ := line.NativeCall(rule.action(), nil)
+		name, _ := line.NativeCall(rule.Action(), nil)
 		table[name] = rule.Effect
 	}
 	config["permission"] = table

@@ -12,6 +12,10 @@ type v2 struct{ model.Plain }
 
 func (v2) Major() int { return 2 }
 
+func (v2) Abilities() Abilities {
+	return Abilities{Socket: true, Attach: true, Forget: true, ShowsConnection: true, service: true}
+}
+
 func (v2) Builtins() []string {
 	return []string{"edit", "execute", "glob", "grep", "patch", "question", "read", "shell", "skill", "subagent", "todowrite", "webfetch", "websearch", "write"}
 }
@@ -56,7 +60,7 @@ func (v2) defaults(modelURL string) (config, tui object) {
 func (v2) permit(config object, rules []Permission) {
 	list, _ := config["permissions"].([]any)
 	for _, rule := range rules {
-		list = append(list, object{"action": rule.action(), "resource": "*", "effect": rule.Effect})
+		list = append(list, object{"action": rule.Action(), "resource": "*", "effect": rule.Effect})
 	}
 	config["permissions"] = list
 }

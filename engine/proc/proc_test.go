@@ -70,9 +70,9 @@ func lifeline(t testing.TB) *os.File {
 	return must(r, err)
 }
 
-func play(t testing.TB, role string) (*os.Process, string) {
+func play(t testing.TB, role string, env ...string) (*os.Process, string) {
 	cmd := exec.Command(must(os.Executable()))
-	cmd.Stdin, cmd.Env = lifeline(t), append(os.Environ(), "PROC_TEST_ROLE="+role)
+	cmd.Stdin, cmd.Env = lifeline(t), slices.Concat(os.Environ(), env, []string{"PROC_TEST_ROLE=" + role})
 	output := must(cmd.StdoutPipe())
 	must(cmd, cmd.Start())
 	t.Cleanup(func() { _ = cmd.Process.Kill(); _ = cmd.Wait() })
@@ -105,9 +105,22 @@ func TestWatchdog(t *testing.T) {
 	}
 }
 
+// An outer drive kills all that has its mark. The inner one's watchdog must be left to clean up.
+func TestWatchdogLacksAnOuterMark(t *testing.T) {
+	outer := NewMark()
+	owner, pids := play(t, "owner", string(outer))
+	var released, owned, marked int
+	must(fmt.Sscan(pids, &released, &owned, &marked))
+	if got := outer.carriers(); !slices.Equal(got, []int{owner.Pid}) {
+		t.Errorf("%v carry the mark, want only %d", got, owner.Pid)
+	}
+	outer.Kill()
+	eventually(t, "the children died", func() bool { return !alive(owned) && !alive(marked) })
+}
+
 func TestMarkKill(t *testing.T) {
 	input, mark := lifeline(t), NewMark()
-	marked := waiter(input, "LARGE="+strings.Repeat("x", 100<<10), string(mark))
+	marked := waiter(input, "LARGE="+strings.Repeat("x", 100<<10), string(mark.Child()))
 	spared, stranger := waiter(input, string(mark)), waiter(input, string(NewMark()))
 	eventually(t, "both carriers were seen", func() bool { return len(mark.carriers()) == 2 })
 	mark.Kill(spared.Process.Pid)

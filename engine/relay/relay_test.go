@@ -167,3 +167,25 @@ func TestVanishedClientFreesItsLink(t *testing.T) {
 	reset(client)
 	eventually(t, "the link ended", idle)
 }
+
+func TestStreams(t *testing.T) {
+	r := start(t)
+	answer := func(head string) net.Conn {
+		client, server := r.connect()
+		must(io.WriteString(server, head))
+		must(io.ReadFull(client, make([]byte, len(head))))
+		return server
+	}
+	const events = "HTTP/1.1 200 OK\r\nDate: today\r\nContent-Type: text/event-stream\r\n\r\n"
+	answer("HTTP/1.1 200 OK\r\nContent-Type: text/plain\r\n\r\ncontent-type: text/event-stream")
+	answer(strings.Replace(events, "200 OK", "503 Service Unavailable", 1))
+	first := answer(events)
+	answer(events)
+	if got := r.Streams(); got != 2 {
+		t.Fatalf("%d streams, want 2", got)
+	}
+	first.Close()
+	eventually(t, "one stream was left", func() bool { return r.Streams() == 1 })
+	r.Drop()
+	eventually(t, "no stream was left", func() bool { return r.Streams() == 0 })
+}

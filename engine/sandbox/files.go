@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -24,8 +25,16 @@ func (f Folder) with(use func(*os.Root) error) error {
 		return err
 	}
 	defer root.Close()
-	return use(root)
+	// Package os does not export the error for a path that leaves a root, but gives it for "..".
+	if err = use(root); err != nil {
+		if _, leaving := root.Lstat(".."); errors.Is(err, errors.Unwrap(leaving)) {
+			return errLeaves
+		}
+	}
+	return err
 }
+
+var errLeaves = errors.New("its path has a link that leads out of the folder or starts with /, and drive follows no such link. Name the real file")
 
 // Read gives a file's content.
 func (f Folder) Read(name string) (content []byte, err error) {
@@ -40,9 +49,19 @@ func (f Folder) Read(name string) (content []byte, err error) {
 	return content, err
 }
 
-// Has reports whether anything has that name.
+// Exists reports whether anything has that name. With an error, that cannot be told.
+func (f Folder) Exists(name string) (bool, error) {
+	err := f.with(func(root *os.Root) error { _, err := root.Lstat(name); return err })
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// Has reports whether something is known to have that name.
 func (f Folder) Has(name string) bool {
-	return f.with(func(root *os.Root) error { _, err := root.Lstat(name); return err }) == nil
+	exists, _ := f.Exists(name)
+	return exists
 }
 
 // Write makes or replaces a file, and the folders above it.

@@ -107,6 +107,9 @@ func (s *Sandbox) Spellings() []string {
 	return spellings
 }
 
+// NewMark is for a family of processes that can be ended by itself, and ends with the sandbox's.
+func (s *Sandbox) NewMark() proc.Mark { return s.mark.Child() }
+
 // Reset empties the sandbox for another scenario, and ends its processes but for spare.
 func (s *Sandbox) Reset(spare int) error {
 	s.mark.Kill(spare)

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"errors"
 	"net/http"
 	"net/url"
 	"os"
@@ -66,6 +67,15 @@ func TestNothingLeavesAFolder(t *testing.T) {
 	}
 	if err := project.Copy(".", s.Home); err == nil {
 		t.Error("a folder was copied into itself")
+	}
+}
+
+func TestExistsDoesNotGuess(t *testing.T) {
+	folder := Folder(tree(t, map[string]string{"file": "text", "out": "-> " + tree(t, map[string]string{"file": "text"})}))
+	for name, want := range map[string]error{"file": nil, "none": nil, "file/below": nil, "out/file": errLeaves} {
+		if exists, err := folder.Exists(name); exists != (name == "file") || !errors.Is(err, want) {
+			t.Errorf("%s: got %v, %v", name, exists, err)
+		}
 	}
 }
 

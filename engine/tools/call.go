@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -8,6 +9,7 @@ import (
 	"slices"
 
 	"drive/engine/events"
+	"drive/engine/verbatim"
 )
 
 // Status is where a call stands.
@@ -56,10 +58,7 @@ type Call struct {
 }
 
 // InputJSON is the call's input on one line.
-func (c *Call) InputJSON() string {
-	input, _ := json.Marshal(c.Input)
-	return string(input)
-}
+func (c *Call) InputJSON() string { return string(verbatim.Line(c.Input)) }
 
 // Status tells where the call stands.
 func (c *Call) Status() Status {
@@ -121,13 +120,11 @@ func (b *Bridge) CancelOpen() {
 // serveCall streams a call's updates as lines of JSON. The plugin cancels it by hanging up.
 func (b *Bridge) serveCall(w http.ResponseWriter, r *http.Request) {
 	call := &Call{bridge: b, status: Open}
-	decoder := json.NewDecoder(r.Body)
-	decoder.UseNumber()
-	if err := decoder.Decode(call); err != nil {
+	body, err := io.ReadAll(r.Body) // net/http notices a hang-up only after the body's end.
+	if err = cmp.Or(err, verbatim.Decode(body, call)); err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	_, _ = io.Copy(io.Discard, r.Body) // net/http notices a hang-up only after the body's end.
 	call.Tool, call.Input = b.names.ScenarioCall(call.Tool, call.Input)
 	b.log.Add(events.Event{Call: &events.ToolCall{ID: call.ID, Tool: call.Tool, Input: call.InputJSON()}})
 	if tool, _ := b.Tool(call.Tool); tool.Answer != nil {
