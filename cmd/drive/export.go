@@ -11,7 +11,6 @@ import (
 
 	"drive/engine"
 	"drive/engine/cast"
-	"drive/engine/report"
 	"drive/engine/video"
 	"drive/scenario"
 )
@@ -56,7 +55,7 @@ func exportVideo(ctx context.Context, command *cli.Command) error {
 	} else if err != nil {
 		return fmt.Errorf("no video was made: %w.", err)
 	}
-	fmt.Println(report.Safe(path))
+	printLines(path)
 	if recording.Cut {
 		return fmt.Errorf("the video is incomplete, because %w.", cast.ErrCut)
 	}

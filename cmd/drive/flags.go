@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/urfave/cli/v3"
 
@@ -117,4 +118,36 @@ func playOptions(ctx context.Context, command *cli.Command, plans []*engine.Plan
 	}
 	sandbox.Sweep()
 	return options, nil
+}
+
+func dirFlag() cli.Flag {
+	return &cli.StringFlag{Name: "dir", Value: ".", Usage: "the project's `folder`", TakesFile: true}
+}
+
+func configFlag() cli.Flag {
+	return &cli.StringFlag{Name: "config", Usage: "a `file` of OpenCode settings to lay over your own", TakesFile: true}
+}
+
+func jsonFlag() cli.Flag { return &cli.BoolFlag{Name: "json", Usage: "prints JSON"} }
+
+func turnTimeoutFlag() cli.Flag {
+	return &cli.DurationFlag{Name: "timeout", Value: 30 * time.Minute, Usage: "interrupts a turn after this `duration`", Validator: func(limit time.Duration) error {
+		if limit <= 0 {
+			return errors.New("it must be more than 0, such as 90s or 10m")
+		}
+		return nil
+	}}
+}
+
+// existing gives the one spelling of a folder's or a file's path. what names it in an error.
+func existing(what, path string, folder bool) (string, error) {
+	kinds := map[bool]string{true: "folder", false: "file"}
+	if info, err := os.Stat(path); err != nil || info.IsDir() != folder {
+		return "", fmt.Errorf("%s needs a %s, and there is none at %s.", what, kinds[folder], path)
+	}
+	absolute, err := filepath.Abs(path)
+	if err != nil || !folder {
+		return absolute, err
+	}
+	return filepath.EvalSymlinks(absolute)
 }

@@ -5,25 +5,20 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"slices"
 
 	"github.com/urfave/cli/v3"
 
 	"drive/cmd/drive/internal/live"
-	"drive/engine/report"
-	"drive/scenario"
 )
 
 const orVisible = "the instance's `name` (default: the one that is visible)"
 
 func nameFlag(usage string) cli.Flag { return &cli.StringFlag{Name: "name", Usage: usage} }
 
-// inRegistry is the action of a command that takes no arguments beside its options.
+// inRegistry is the action of a command that works on live instances.
 func inRegistry(action func(context.Context, *cli.Command, *live.Registry) error) cli.ActionFunc {
 	return func(ctx context.Context, command *cli.Command) error {
-		if command.NArg() > 0 && command.ArgsUsage == "" {
-			return fmt.Errorf(`"%s" takes only options, and %q is none. To name an instance, write "-name %[2]s".`, command.FullName(), command.Args().First())
-		}
 		if command.IsSet("name") && command.String("name") == "" {
 			return errEmptyName
 		}
@@ -38,25 +33,8 @@ func inRegistry(action func(context.Context, *cli.Command, *live.Registry) error
 // errEmptyName keeps a script's unset variable from meaning another instance, or all of them.
 var errEmptyName = errors.New("the name after -name is empty.")
 
-// told gives an instance's failure the form and the exit code that it would have had in this process.
-func told(err error) error {
-	failure, is := errors.AsType[*live.Failure](err)
-	switch {
-	case !is || !failure.Ran && !failure.Placed:
-		return err
-	case !failure.Ran:
-		return &scenario.Problem{Message: err.Error()}
-	case !failure.Placed:
-		fmt.Fprint(os.Stderr, "drive: ")
-	}
-	fmt.Fprintln(os.Stderr, report.Message(err.Error(), os.Getenv))
-	return errFailed
-}
-
-func printPaths(paths []string) {
-	for _, path := range paths {
-		fmt.Println(report.Safe(path))
-	}
+func printMedia(response live.Response) {
+	printLines(slices.Concat(response.Pictures, response.Videos)...)
 }
 
 func initCommand() *cli.Command {
@@ -70,7 +48,7 @@ func initCommand() *cli.Command {
 			}
 			entry, err := registry.Init(command.String("name"))
 			if err == nil {
-				fmt.Println(entry.Home())
+				printLines(entry.Home())
 			}
 			return err
 		}),
@@ -80,7 +58,7 @@ func initCommand() *cli.Command {
 func restartCommand() *cli.Command {
 	return &cli.Command{
 		Name:   "restart",
-		Usage:  "replaces an instance's TUI or, if it has a script, plays that afresh",
+		Usage:  "closes and reopens an instance's screen or, if it has a script, plays that afresh",
 		Flags:  []cli.Flag{nameFlag(orVisible)},
 		Action: ending(live.Request{Restart: true}),
 	}
@@ -103,10 +81,10 @@ func ending(request live.Request) cli.ActionFunc {
 			return err
 		}
 		response, err := entry.Send(ctx, request)
-		if printPaths(append(response.Pictures, response.Videos...)); err == nil && len(response.Pictures)+len(response.Videos) == 0 {
+		if printMedia(response); err == nil && len(response.Pictures)+len(response.Videos) == 0 {
 			fmt.Println("success")
 		}
-		return told(err)
+		return err
 	})
 }
 
@@ -122,7 +100,7 @@ func dirCommand() *cli.Command {
 			}
 			entry, err := find(command.String("name"))
 			if err == nil {
-				fmt.Println(entry.Home())
+				printLines(entry.Home())
 			}
 			return err
 		}),
@@ -136,7 +114,7 @@ func listCommand() *cli.Command {
 		Action: inRegistry(func(_ context.Context, _ *cli.Command, registry *live.Registry) error {
 			running, err := registry.Running()
 			for _, entry := range running {
-				fmt.Printf("%s: %s\n", entry.Name, entry.Home())
+				printLines(entry.Name + ": " + entry.Home())
 			}
 			return err
 		}),
@@ -156,7 +134,7 @@ func pruneCommand() *cli.Command {
 					_, stopErr := entry.Send(ctx, live.Request{Stop: true})
 					err = errors.Join(err, stopErr)
 				} else if entry.Name == name {
-					fmt.Fprintf(os.Stderr, "%s is running, so its folder stays. To stop it first, add -force.\n", name)
+					notef("%s is running, so its folder stays. To stop it first, add -force.", name)
 				}
 			}
 			deleted, pruneErr := registry.Prune(name)

@@ -7,17 +7,14 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/urfave/cli/v3"
 
-	"drive/engine/report"
 	"drive/scenario"
 )
-
-// errFailed ends a command with exit code 1, once it has said what failed. Any other error gives 2.
-var errFailed = errors.New("failed")
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -25,67 +22,47 @@ func main() {
 	os.Exit(exitCode(app().Run(ctx, os.Args)))
 }
 
-// exitStatus ends a command with that code, once it has said why.
-type exitStatus int
+// The headings of "drive help", which sorts them by the alphabet.
+const (
+	tests           = "Automatic tests, with a scripted model"
+	instanceControl = "Live instances, to try things step by step with a scripted model"
+	realWork        = "Real work, with your own OpenCode and model"
+	reference       = "Reference and set-up"
+)
 
-func (s exitStatus) Error() string { return fmt.Sprint("exit status ", int(s)) }
-
-func exitCode(err error) int {
-	switch status, given := errors.AsType[exitStatus](err); {
-	case given:
-		return int(status)
-	case err == nil:
-		return 0
-	case errors.Is(err, errFailed):
-		return 1
-	case errors.As(err, new(*scenario.Problem)):
-		fmt.Fprintln(os.Stderr, report.Message(err.Error(), os.Getenv))
-	default:
-		fmt.Fprintln(os.Stderr, "drive:", report.Message(err.Error(), os.Getenv))
+func under(heading string, commands ...*cli.Command) []*cli.Command {
+	for _, command := range commands {
+		command.Category = heading
 	}
-	return 2
+	return commands
 }
 
 func app() *cli.Command {
 	root := &cli.Command{
-		Name:                            "drive",
-		Usage:                           "tests and controls OpenCode with YAML scenarios",
-		Version:                         version(),
-		EnableShellCompletion:           true,
-		ConfigureShellCompletionCommand: func(completion *cli.Command) { completion.Hidden = false },
-		ExitErrHandler:                  func(context.Context, *cli.Command, error) {},
-		Action:                          noSuchCommand,
-		Commands: []*cli.Command{
-			testCommand(),
-			checkCommand(),
-			runCommand(),
-			reportCommand(),
-			exportCommand(),
-			newCommand(),
-			stepsCommand(),
-			schemaCommand(),
-			workflowCommand(),
-			sessionCommand(),
-			workerCommand(),
-			doctorCommand(),
-			initCommand(),
-			startCommand(),
-			sendCommand(),
-			saveCommand(),
-			restartCommand(),
-			stopCommand(),
-			dirCommand(),
-			listCommand(),
-			pruneCommand(),
-			recordCommand(),
-			mcpCommand(),
-			skillCommand(),
-			versionCommand(),
+		Name:                  "drive",
+		Usage:                 "tests and controls OpenCode with YAML scenarios",
+		Description:           `To begin, run "drive new scenarios/hello.yaml". For a command's options, run "drive test -help".`,
+		Version:               version(),
+		EnableShellCompletion: true,
+		ConfigureShellCompletionCommand: func(completion *cli.Command) {
+			completion.Hidden, completion.Category, completion.Usage = false, reference, "prints a script with which bash, zsh, fish or pwsh completes drive's commands"
 		},
+		ExitErrHandler: func(context.Context, *cli.Command, error) {},
+		Action:         noSuchCommand,
+		Commands: slices.Concat(
+			under(tests, newCommand(), recordCommand(), testCommand(), checkCommand(), runCommand(), reportCommand(), exportCommand()),
+			under(instanceControl, initCommand(), startCommand(), sendCommand(), saveCommand(), restartCommand(), stopCommand(),
+				dirCommand(), listCommand(), pruneCommand(), mcpCommand(), skillCommand()),
+			under(realWork, workflowCommand(), sessionCommand(), workerCommand()),
+			under(reference, stepsCommand(), schemaCommand(), doctorCommand(), versionCommand()),
+		),
 	}
 	_ = root.Walk(func(command *cli.Command) error {
 		command.OnUsageError = usageError
 		command.DisableSliceFlagSeparator = true // A comma in a -var value is text.
+		if len(command.Commands) == 0 && command.ArgsUsage == "" {
+			command.Before = onlyOptions
+		}
 		return nil
 	})
 	return root
@@ -104,6 +81,21 @@ func noSuchCommand(_ context.Context, command *cli.Command) error {
 		return err
 	}
 	return errors.New("name a command.")
+}
+
+// onlyOptions refuses a word that a command would pass over, such as the second of a text without quotes.
+func onlyOptions(ctx context.Context, command *cli.Command) (context.Context, error) {
+	if command.NArg() == 0 {
+		return ctx, nil
+	}
+	word, advice := command.Args().First(), fmt.Sprintf(`To see them, run "%s -help".`, command.FullName())
+	switch {
+	case command.IsSet("body") || command.IsSet("name"):
+		advice = "Put quotes around a text that has spaces."
+	case command.Category == instanceControl && slices.ContainsFunc(command.Flags, func(flag cli.Flag) bool { return flag.Names()[0] == "name" }):
+		advice = fmt.Sprintf(`To name an instance, write "-name %s".`, word)
+	}
+	return ctx, fmt.Errorf("%q takes only options, and %q is none. %s", command.FullName(), word, advice)
 }
 
 func usageError(_ context.Context, command *cli.Command, err error, _ bool) error {

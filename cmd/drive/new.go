@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"al.essio.dev/pkg/shellescape"
+	"github.com/google/renameio/v2"
 	"github.com/urfave/cli/v3"
 
 	"drive/cmd/drive/internal/suite"
-	"drive/engine/compare"
 	"drive/schemas"
 )
 
@@ -72,12 +72,15 @@ func errTaken(path string) error {
 }
 
 func announceScenario(path string) {
-	fmt.Printf("Wrote %s. Next:\n  drive test -update %[2]s   plays it and makes its golden\n  drive test %[2]s           plays it and compares\n", path, shellescape.Quote(path))
+	printLines(fmt.Sprintf("Wrote %s. Next:\n  drive test -update %[2]s   plays it and makes its golden\n  drive test %[2]s           plays it and compares", path, shellescape.Quote(path)))
 }
 
 // createScenario writes a new file whose first line leads an editor to the schema. It never overwrites.
 func createScenario(path, text string) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	if err := renameio.WriteFile(filepath.Join(filepath.Dir(path), schemaFile), schemas.Scenario, 0o644); err != nil {
 		return err
 	}
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
@@ -87,6 +90,8 @@ func createScenario(path, text string) error {
 		return err
 	}
 	_, err = fmt.Fprintf(file, "# yaml-language-server: $schema=./%s\n%s", schemaFile, text)
-	_, schemaErr := compare.Write(filepath.Join(filepath.Dir(path), schemaFile), schemas.Scenario)
-	return errors.Join(err, file.Close(), schemaErr)
+	if err = errors.Join(err, file.Close()); err != nil {
+		_ = os.Remove(path) // A part of a scenario might pass.
+	}
+	return err
 }

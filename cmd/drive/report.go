@@ -3,11 +3,15 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"strings"
 
 	"github.com/urfave/cli/v3"
 
+	"drive/cmd/drive/internal/suite"
 	"drive/engine/events"
 	"drive/engine/report"
 )
@@ -15,15 +19,47 @@ import (
 func reportCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "report",
-		Usage:     "joins the files that -json wrote, and shows or converts them",
+		Usage:     "joins the files that \"test -json\" wrote, and shows or converts them",
 		ArgsUsage: "results.json ...",
-		Flags: []cli.Flag{
-			&cli.StringFlag{Name: "junit", Usage: "writes JUnit XML to this `file`", TakesFile: true},
-			&cli.StringFlag{Name: "json", Usage: "writes the joined results as JSON to this `file`", TakesFile: true},
-			&cli.StringFlag{Name: "html", Usage: "writes a report for the browser to this `file`", TakesFile: true},
-		},
-		Action: joinResults,
+		Flags:     reportFlags(),
+		Action:    joinResults,
 	}
+}
+
+func reportFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "junit", Usage: "writes JUnit XML to this `file`", TakesFile: true},
+		&cli.StringFlag{Name: "json", Usage: "writes the results as JSON to this `file`", TakesFile: true},
+		&cli.StringFlag{Name: "html", Usage: "writes a report for the browser to this `file`", TakesFile: true},
+	}
+}
+
+// fileReporters opens the files that reportFlags name. An option whose own file was forgotten takes the
+// next word, so it refuses what looks like a command's input.
+func fileReporters(command *cli.Command) ([]report.Reporter, error) {
+	var reporters []report.Reporter
+	flagOf := map[string]string{}
+	for _, format := range []struct {
+		flag, example string
+		open          func(string) (report.Reporter, error)
+	}{{"junit", "results.xml", report.NewJUnit}, {"json", "results.json", report.NewJSON}, {"html", "report.html", report.NewHTML}} {
+		path := command.String(format.flag)
+		absolute, _ := filepath.Abs(path)
+		switch {
+		case path == "":
+			continue
+		case suite.IsScenario(path) || format.flag != "json" && strings.EqualFold(filepath.Ext(path), ".json"):
+			return nil, fmt.Errorf("-%s would overwrite %s. Put the name of the file to write right after it, as in -%[1]s %[3]s.", format.flag, path, format.example)
+		case flagOf[absolute] != "":
+			return nil, fmt.Errorf("-%s and -%s both name %s. Give each a file of its own.", flagOf[absolute], format.flag, path)
+		}
+		reporter, err := format.open(path)
+		if err != nil {
+			return nil, err
+		}
+		flagOf[absolute], reporters = format.flag, append(reporters, reporter)
+	}
+	return reporters, nil
 }
 
 func joinResults(ctx context.Context, command *cli.Command) error {

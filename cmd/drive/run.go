@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"time"
@@ -76,7 +75,7 @@ func runScenario(ctx context.Context, command *cli.Command) error {
 			return err
 		}
 		artifacts = append(artifacts, result.Artifacts...)
-		if result.Status == events.Failed || result.Status == events.Interrupted {
+		if result.Status.FailsRun() {
 			outcome = errFailed
 		}
 	}
@@ -84,7 +83,7 @@ func runScenario(ctx context.Context, command *cli.Command) error {
 		return err
 	}
 	for _, artifact := range artifacts {
-		fmt.Println(artifact.Path)
+		printLines(artifact.Path)
 	}
 	return outcome
 }

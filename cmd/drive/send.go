@@ -5,14 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v3"
 
 	"drive/cmd/drive/internal/live"
-	"drive/engine/report"
 	"drive/scenario"
 )
 
@@ -104,18 +102,18 @@ func send(ctx context.Context, command *cli.Command, registry *live.Registry) er
 	}
 	single := len(request.Actions) == 1 && response.Reading != ""
 	for _, picture := range response.Pictures {
-		if !single {
-			fmt.Fprintln(os.Stderr, "Saved", report.Safe(picture))
+		if !single || err != nil {
+			notef("Saved %s", picture)
 		}
 	}
 	switch {
 	case err == nil && single:
-		fmt.Println(report.Safe(response.Reading))
+		printLines(response.Reading)
 	case err == nil && !request.Screen:
 		fmt.Println("success")
 	}
 	if err == nil && request.Screen {
-		fmt.Println(report.Safe(response.Screen))
+		printLines(response.Screen)
 	}
-	return told(err)
+	return err
 }

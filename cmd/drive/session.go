@@ -1,33 +1,31 @@
 package main
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"text/tabwriter"
-	"time"
 
 	"github.com/urfave/cli/v3"
 	"golang.org/x/term"
 
+	"drive/cmd/drive/internal/mcp"
 	"drive/cmd/drive/internal/session"
-	"drive/cmd/drive/internal/workflow"
 	"drive/engine/report"
 	"drive/engine/turn"
 )
 
 func sessionCommand() *cli.Command {
-	asJSON := func() cli.Flag { return &cli.BoolFlag{Name: "json", Usage: "prints JSON"} }
 	body := func(required bool) cli.Flag {
 		return &cli.StringFlag{Name: "body", Usage: "the message's `text`, or - to read it from standard input", Required: required}
 	}
 	commands := []*cli.Command{{
 		Name:   "list",
 		Usage:  "lists the sessions of all your projects",
-		Flags:  append(openCodeFlags(), asJSON()),
+		Flags:  append(openCodeFlags(), jsonFlag()),
 		Action: listSessions,
 	}, {
 		Name:  "create",
@@ -35,7 +33,7 @@ func sessionCommand() *cli.Command {
 		Flags: append(openCodeFlags(),
 			&cli.StringFlag{Name: "name", Usage: "its `name`, which no other session has", Required: true},
 			&cli.StringFlag{Name: "cwd", Value: ".", Usage: "the `folder` that it works in", TakesFile: true},
-			body(false), turnTimeoutFlag(), asJSON()),
+			body(false), turnTimeoutFlag(), jsonFlag()),
 		Action: createSession,
 	}, {
 		Name:  "send",
@@ -43,7 +41,7 @@ func sessionCommand() *cli.Command {
 		Flags: append(openCodeFlags(),
 			&cli.StringFlag{Name: "to", Usage: "the session's `name` or id", Required: true},
 			&cli.BoolFlag{Name: "force", Usage: "sends even if the session's state is unknown"},
-			body(true), turnTimeoutFlag(), asJSON()),
+			body(true), turnTimeoutFlag(), jsonFlag()),
 		Action: sendToSession,
 	}, {
 		Name:   "mcp",
@@ -51,27 +49,7 @@ func sessionCommand() *cli.Command {
 		Flags:  append(openCodeFlags(), dirFlag(), turnTimeoutFlag()),
 		Action: serveSessionTools,
 	}}
-	for _, command := range commands {
-		command.Before = onlyOptions
-	}
 	return &cli.Command{Name: "session", Usage: "lists and messages your own OpenCode sessions", Action: noSuchCommand, Commands: commands}
-}
-
-// onlyOptions catches a text without quotes, of which only the first word would be sent.
-func onlyOptions(ctx context.Context, command *cli.Command) (context.Context, error) {
-	if command.NArg() > 0 {
-		return ctx, fmt.Errorf("%q takes only options, and %q is none. Put quotes around a text that has spaces.", command.FullName(), command.Args().First())
-	}
-	return ctx, nil
-}
-
-func turnTimeoutFlag() cli.Flag {
-	return &cli.DurationFlag{Name: "timeout", Value: 30 * time.Minute, Usage: "interrupts a turn after this `duration`", Validator: func(limit time.Duration) error {
-		if limit <= 0 {
-			return errors.New("it must be more than 0, such as 90s or 10m")
-		}
-		return nil
-	}}
 }
 
 func openSessions(ctx context.Context, command *cli.Command) (*session.Directory, error) {
@@ -93,7 +71,7 @@ func listSessions(ctx context.Context, command *cli.Command) error {
 	case err != nil:
 		return err
 	case command.Bool("json"):
-		return json.NewEncoder(os.Stdout).Encode(sessions)
+		return printJSON(sessions, "")
 	case len(sessions) == 0:
 		fmt.Println(`There is no session. "drive session create" makes one.`)
 		return nil
@@ -101,7 +79,7 @@ func listSessions(ctx context.Context, command *cli.Command) error {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "ID\tNAME\tSTATE\tFOLDER")
 	for _, s := range sessions {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", workflow.OneLine(s.ID), workflow.OneLine(s.Name), s.State, workflow.OneLine(s.Folder))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", report.Flat(s.ID), report.Flat(s.Name), s.State, report.Flat(s.Folder))
 	}
 	return table.Flush()
 }
@@ -115,7 +93,7 @@ func createSession(ctx context.Context, command *cli.Command) error {
 	return deliverBody(ctx, command, func(directory *session.Directory) (session.Session, error) {
 		created, err := directory.Create(ctx, name, folder)
 		if err == nil && !command.Bool("json") {
-			fmt.Fprintf(os.Stderr, "%s: created as %s\n", name, created.ID)
+			notef("%s: created as %s", name, created.ID)
 		}
 		return created, err
 	})
@@ -146,14 +124,14 @@ func deliverBody(ctx context.Context, command *cli.Command, pick func(*session.D
 	if body != "" {
 		message := session.Message{Body: body, Timeout: command.Duration("timeout"), Force: command.Bool("force")}
 		if !command.Bool("json") {
-			message.Reached = func(stage turn.Progress) { fmt.Fprintf(os.Stderr, "%s: %s\n", workflow.OneLine(to.Name), stage) }
+			message.Reached = func(stage turn.Progress) { notef("%s: %s", report.Flat(to.Name), stage) }
 		}
 		receipt = directory.Send(ctx, to, message)
 	}
 	if err := printReceipt(receipt, command.Bool("json")); err != nil || receipt.Error == "" {
 		return err
 	}
-	return map[string]exitStatus{turn.Unsent.String(): 1, turn.Accepted.String(): 3, turn.Delivered.String(): 4}[receipt.Progress]
+	return cmp.Or(map[string]exitStatus{turn.Accepted.String(): 3, turn.Delivered.String(): 4}[receipt.Progress], errFailed)
 }
 
 func messageBody(ctx context.Context, command *cli.Command) (string, error) {
@@ -179,14 +157,14 @@ func messageBody(ctx context.Context, command *cli.Command) (string, error) {
 }
 
 func printReceipt(receipt session.Receipt, asJSON bool) (err error) {
-	name, answer := workflow.OneLine(receipt.Name), receipt.Answer
+	name, answer := report.Flat(receipt.Name), receipt.Answer
 	switch {
 	case asJSON:
-		err = json.NewEncoder(os.Stdout).Encode(receipt)
+		err = printJSON(receipt, "")
 	case receipt.Error != "":
-		fmt.Fprintf(os.Stderr, "%s: %s, and not answered: %s\n", name, receipt.Progress, report.Message(receipt.Error, os.Getenv))
+		notef("%s: %s, and not answered: %s", name, receipt.Progress, receipt.Error)
 	case receipt.Progress == turn.Answered.String():
-		if fmt.Fprintf(os.Stderr, "%s: answered\n", name); term.IsTerminal(int(os.Stdout.Fd())) {
+		if notef("%s: answered", name); term.IsTerminal(int(os.Stdout.Fd())) {
 			answer = report.Safe(answer)
 		}
 		_, err = fmt.Println(answer)
@@ -208,5 +186,5 @@ func serveSessionTools(ctx context.Context, command *cli.Command) error {
 		return err
 	}
 	run := []string{self, "workflow", "run", "-opencode", command.String("opencode"), "-dev", command.String("dev")}
-	return session.Tools{Install: install, Project: project, Timeout: command.Duration("timeout"), Workflow: run}.Serve(ctx, version())
+	return mcp.Sessions{Install: install, Project: project, Timeout: command.Duration("timeout"), Workflow: run}.Serve(ctx, version())
 }

@@ -45,7 +45,7 @@ func liveConfig(command *cli.Command) (config live.Config, err error) {
 }
 
 func startInstance(ctx context.Context, command *cli.Command, registry *live.Registry) error {
-	visible, owner := command.Bool("visible"), command.Bool("owner")
+	visible, owner := command.Bool("visible"), command.IsSet("owner")
 	switch {
 	case !visible && !command.IsSet("name"):
 		return errors.New(`name the instance, as in "drive start -name demo", or add -visible.`)
@@ -53,11 +53,11 @@ func startInstance(ctx context.Context, command *cli.Command, registry *live.Reg
 		return errors.New("-pointer-overlay shows only in a video. Add -record.")
 	case !visible && !owner:
 		response, err := live.Detach(ctx, slices.Insert(slices.Clone(os.Args[1:]), 1, "-owner"))
-		printPaths(append(response.Pictures, response.Videos...))
+		printMedia(response)
 		if name := command.String("name"); err == nil {
-			fmt.Fprintf(os.Stderr, "%s is ready. To see it, run \"drive send -name %[1]s -screen\"; to end it, \"drive stop -name %[1]s\".\n", name)
+			notef(`%s is ready. To see it, run "drive send -name %[1]s -screen"; to end it, "drive stop -name %[1]s".`, name)
 		}
-		return told(err)
+		return err
 	}
 	instance, response, err := ownInstance(ctx, command, registry)
 	if owner {
@@ -71,8 +71,8 @@ func startInstance(ctx context.Context, command *cli.Command, registry *live.Reg
 	if owner {
 		return nil
 	}
-	printPaths(append(response.Pictures, response.Videos...))
-	return told(err)
+	printMedia(response)
+	return err
 }
 
 // ownInstance starts the instance in this process.

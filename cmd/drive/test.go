@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,9 +20,9 @@ import (
 func testCommand() *cli.Command {
 	return &cli.Command{
 		Name:      "test",
-		Usage:     "plays scenarios and compares their goldens",
+		Usage:     "plays scenarios, and compares their screens with the saved ones (goldens)",
 		ArgsUsage: "[files or folders]",
-		Flags: append([]cli.Flag{
+		Flags: slices.Concat([]cli.Flag{
 			&cli.BoolFlag{Name: "update", Usage: "rewrites the goldens of scenarios whose other checks pass"},
 			&cli.StringFlag{Name: "run", Usage: "only scenarios whose name, file or matrix combination fits this `regex`"},
 			&cli.StringFlag{Name: "tags", Usage: "only scenarios with one of these `tags`, separated by commas; !tag leaves one out"},
@@ -31,10 +32,7 @@ func testCommand() *cli.Command {
 			&cli.IntFlag{Name: "retries", Usage: "how often a failed scenario is tried again; a later pass is reported as flaky", Validator: atLeast(0)},
 			&cli.BoolFlag{Name: "failfast", Usage: "starts no scenario after one has failed"},
 			&cli.BoolFlag{Name: "fresh", Usage: "starts a new OpenCode server for every scenario"},
-			&cli.StringFlag{Name: "junit", Usage: "writes JUnit XML to this `file`", TakesFile: true},
-			&cli.StringFlag{Name: "json", Usage: "writes the results as JSON to this `file`", TakesFile: true},
-			&cli.StringFlag{Name: "html", Usage: "writes a report for the browser to this `file`", TakesFile: true},
-		}, playFlags()...),
+		}, reportFlags(), playFlags()),
 		Action: runTests,
 	}
 }
@@ -100,28 +98,14 @@ func selectPlans(command *cli.Command) ([]*engine.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, folder := range suite.Strays(plans) {
+		notef("goldens unused: %s (the scenario's matrix has no such combination; delete the folder)", folder)
+	}
 	found := len(plans)
 	if plans = selection.Apply(plans); len(plans) == 0 {
 		return nil, fmt.Errorf("no scenario is selected: -run and -tags fit none of the %d found.", found)
 	}
 	return shard.Apply(plans), nil
-}
-
-// fileReporters opens the files that -junit, -json and -html name.
-func fileReporters(command *cli.Command) ([]report.Reporter, error) {
-	var reporters []report.Reporter
-	for flag, open := range map[string]func(string) (report.Reporter, error){"junit": report.NewJUnit, "json": report.NewJSON, "html": report.NewHTML} {
-		if path := command.String(flag); suite.IsScenario(path) {
-			return nil, fmt.Errorf("-%s would overwrite %s. Put the name of the file to write right after it, as in -%[1]s results.%[1]s.", flag, path)
-		} else if path != "" {
-			reporter, err := open(path)
-			if err != nil {
-				return nil, err
-			}
-			reporters = append(reporters, reporter)
-		}
-	}
-	return reporters, nil
 }
 
 // rerunCommand keeps the options that can change a scenario's outcome.

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
 
@@ -14,8 +13,9 @@ import (
 
 func workerCommand() *cli.Command {
 	return &cli.Command{
-		Name:  "worker",
-		Usage: "does another program's tasks with your own OpenCode and model, in lines of JSON on standard input and output",
+		Name:        "worker",
+		Usage:       "does another program's tasks, in lines of JSON on standard input and output",
+		Description: `Each line of input is a task, such as {"type": "task", "content": "Fix the tests"}. It uses your own OpenCode and model.`,
 		Flags: append(openCodeFlags(),
 			&cli.StringFlag{Name: "workspace", Usage: "the `folder` to work in", Required: true, TakesFile: true},
 			configFlag(), turnTimeoutFlag(),
@@ -26,9 +26,6 @@ func workerCommand() *cli.Command {
 }
 
 func runWorker(ctx context.Context, command *cli.Command) (err error) {
-	if command.NArg() > 0 {
-		return errors.New(`"drive worker" takes its tasks on standard input, as in {"type": "task", "content": "Fix the tests"}.`)
-	}
 	options := worker.Options{
 		Find:    func(ctx context.Context) (*opencode.Install, error) { return findOpenCode(ctx, command) },
 		Timeout: command.Duration("timeout"), In: os.Stdin, Out: os.Stdout, Verbose: io.Discard,

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -25,7 +24,7 @@ import (
 func workflowCommand() *cli.Command {
 	return &cli.Command{
 		Name:   "workflow",
-		Usage:  "does real work with your own OpenCode and model, from a file of steps",
+		Usage:  "runs, resumes and watches workflows: files of steps for agents to do",
 		Action: noSuchCommand,
 		Commands: []*cli.Command{{
 			Name:      "run",
@@ -35,14 +34,14 @@ func workflowCommand() *cli.Command {
 			Action:    runWorkflow,
 		}, {
 			Name:      "resume",
-			Usage:     "runs a run again, but for the agents that have finished (default: the project's newest)",
+			Usage:     "goes on with a run that stopped or failed, and repeats no finished agent (default: the project's newest)",
 			ArgsUsage: "[RUN|NAME]",
 			Flags:     append(openCodeFlags(), dirFlag(), eventsFlag()),
 			Action:    resumeWorkflow,
 		}, {
 			Name:   "list",
 			Usage:  "lists the workflows that can be run by name, and the runs",
-			Flags:  []cli.Flag{dirFlag(), &cli.BoolFlag{Name: "json", Usage: "prints JSON"}},
+			Flags:  []cli.Flag{dirFlag(), jsonFlag()},
 			Action: listWorkflows,
 		}, {
 			Name:      "watch",
@@ -54,14 +53,6 @@ func workflowCommand() *cli.Command {
 	}
 }
 
-func dirFlag() cli.Flag {
-	return &cli.StringFlag{Name: "dir", Value: ".", Usage: "the project's `folder`", TakesFile: true}
-}
-
-func configFlag() cli.Flag {
-	return &cli.StringFlag{Name: "config", Usage: "a `file` of OpenCode settings to lay over your own", TakesFile: true}
-}
-
 func eventsFlag() cli.Flag {
 	return &cli.StringFlag{Name: "events", Usage: "prints events in this `format`, ag-ui, as they happen", Validator: func(format string) error {
 		if format != "ag-ui" {
@@ -69,19 +60,6 @@ func eventsFlag() cli.Flag {
 		}
 		return nil
 	}}
-}
-
-// existing gives the one spelling of a folder's or a file's path. what names it in an error.
-func existing(what, path string, folder bool) (string, error) {
-	kinds := map[bool]string{true: "folder", false: "file"}
-	if info, err := os.Stat(path); err != nil || info.IsDir() != folder {
-		return "", fmt.Errorf("%s needs a %s, and there is none at %s.", what, kinds[folder], path)
-	}
-	absolute, err := filepath.Abs(path)
-	if err != nil || !folder {
-		return absolute, err
-	}
-	return filepath.EvalSymlinks(absolute)
 }
 
 func projectAndStore(command *cli.Command) (string, workflow.Store, error) {
@@ -195,10 +173,10 @@ func listWorkflows(_ context.Context, command *cli.Command) error {
 	named := workflow.All(project)
 	runs, problems := store.Runs()
 	if problems != nil {
-		fmt.Fprintln(os.Stderr, "drive:", report.Safe(problems.Error()))
+		notef("drive: %v", problems)
 	}
 	if command.Bool("json") {
-		return json.NewEncoder(os.Stdout).Encode(map[string]any{"workflows": named, "runs": runs})
+		return printJSON(map[string]any{"workflows": named, "runs": runs}, "")
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	if len(named) == 0 {
@@ -207,13 +185,13 @@ func listWorkflows(_ context.Context, command *cli.Command) error {
 		fmt.Fprintln(table, "WORKFLOW\tFILE")
 	}
 	for _, each := range named {
-		fmt.Fprintf(table, "%s\t%s\n", each.Name, workflow.OneLine(each.File))
+		fmt.Fprintf(table, "%s\t%s\n", each.Name, report.Flat(each.File))
 	}
 	if len(runs) > 0 {
 		fmt.Fprintln(table, "\nRUN\tWORKFLOW\tSTATE\tSTARTED\tFOLDER")
 	}
 	for _, run := range runs {
-		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", run.ID, workflow.OneLine(run.Name), run.State, run.Started.Local().Format("2006-01-02 15:04"), workflow.OneLine(run.Dir))
+		fmt.Fprintf(table, "%s\t%s\t%s\t%s\t%s\n", run.ID, report.Flat(run.Name), run.State, run.Started.Local().Format("2006-01-02 15:04"), report.Flat(run.Dir))
 	}
 	return table.Flush()
 }

@@ -2,9 +2,7 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 
 	"github.com/urfave/cli/v3"
@@ -12,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"drive/cmd/drive/internal/workflow"
+	"drive/engine/report"
 )
 
 // canView reports whether a person is at a terminal on which nothing else is printed meanwhile.
@@ -22,13 +21,13 @@ func canView(command *cli.Command) bool {
 // attend shows an attempt while work does it, and prints its output.
 func attend(ctx context.Context, command *cli.Command, store workflow.Store, attempt *workflow.Attempt, work func(context.Context) error) error {
 	run, lasting := attempt.Record(), context.WithoutCancel(ctx)
-	fmt.Fprintf(os.Stderr, "%s: run %s\n", workflow.OneLine(run.Name), run.ID)
+	notef("%s: run %s", report.Flat(run.Name), run.ID)
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	var group errgroup.Group
 	if workflow.WantsSpans() {
 		if spans, err := workflow.NewSpans(ctx, run, os.Stderr); err != nil {
-			fmt.Fprintf(os.Stderr, "drive: no spans will be exported: %v.\n", err)
+			notef("drive: no spans will be exported: %v.", err)
 		} else {
 			group.Go(func() error { return store.Show(lasting, run, spans) })
 		}
@@ -50,7 +49,12 @@ func attend(ctx context.Context, command *cli.Command, store workflow.Store, att
 	}
 	group.Go(func() error { return store.Show(lasting, run, lines) })
 	err := group.Wait()
-	return errors.Join(conclude(command, attempt.Record()), err)
+	outcome := conclude(command, attempt.Record())
+	if err != nil {
+		notef("drive: %v", err)
+		return errFailed
+	}
+	return outcome
 }
 
 // conclude prints the output of a run that has ended, unless its events have it.
@@ -61,10 +65,7 @@ func conclude(command *cli.Command, run workflow.Record) error {
 	if command.IsSet("events") {
 		return nil
 	}
-	encoder := json.NewEncoder(os.Stdout)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	return encoder.Encode(run.Output)
+	return printJSON(run.Output, "  ")
 }
 
 func watchWorkflow(ctx context.Context, command *cli.Command) error {

@@ -16,6 +16,9 @@ const (
 	Interrupted Status = "interrupted"
 )
 
+// FailsRun reports whether a scenario that ended so makes drive exit with 1.
+func (s Status) FailsRun() bool { return s == Failed || s == Interrupted }
+
 // Result is one run of one scenario.
 type Result struct {
 	Name        string   `json:"name"`

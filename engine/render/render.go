@@ -7,6 +7,8 @@ import (
 	"image/draw"
 	"sync"
 
+	"github.com/rivo/uniseg"
+
 	"drive/engine/terminal"
 )
 
@@ -150,6 +152,13 @@ func (r *Renderer) glyph(key glyphKey) image.Image {
 	}
 	r.glyphs[key] = glyph
 	return glyph
+}
+
+// Draws reports whether some font has the character.
+func (r *Renderer) Draws(character string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.fonts.glyph(glyphKey{text: character, cells: uniseg.StringWidth(character)}) != nil
 }
 
 // coarsen keeps 16 levels of coverage. The eye misses none, and most screens then

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"encoding/json"
 	"encoding/xml"
 	"fmt"
 	"os"
@@ -110,7 +111,7 @@ func hostileResults(t testing.TB) (results []events.Result) {
 func TestSafe(t *testing.T) {
 	for text, want := range map[string]string{
 		"a\tb\n你好 👩‍💻":             "a\tb\n你好 👩‍💻",
-		"\x1b[2J\r\x00\x7f":        `\x1b[2J\x0d\x00\x7f`,
+		"\x1b[2J\r\x00\x7f":        `\x1b[2J\x0d\x00\u007f`,
 		"\u009b\u202e\u2066\u2028": `\u009b\u202e\u2066\u2028`,
 		"\x9b\uffff":               "\ufffd" + `\uffff`,
 	} {
@@ -234,5 +235,14 @@ func BenchmarkFiles(b *testing.B) {
 				b.ReportMetric(float64(len(read(b, path)))/1e6, "MB")
 			}
 		})
+	}
+}
+
+func TestSafeJSONKeepsItsValue(t *testing.T) {
+	const text = "\x1b\x7f\u009b\u202e\ufffe\U0001fffe😀"
+	data, _ := json.Marshal(text)
+	safe, back := Safe(string(data)), ""
+	if err := json.Unmarshal([]byte(safe), &back); err != nil || back != text || strings.ContainsAny(safe, "\x7f\u009b\u202e") {
+		t.Errorf("%q reads as %q: %v", safe, back, err)
 	}
 }

@@ -214,8 +214,9 @@ func (r *Registry) Newest(name string) (e *Entry, err error) {
 		if len(named) == 0 {
 			return fmt.Errorf(`there is no instance called %q. To see those that run, use "drive list"; to start it, "drive start -name %[1]s".`, name)
 		}
-		if e = named[len(named)-1]; named[0].prepared() {
-			e = named[0]
+		e = named[len(named)-1]
+		if i := slices.IndexFunc(named, func(e *Entry) bool { return e.Running || e.prepared() }); i >= 0 {
+			e = named[i]
 		}
 		return nil
 	})

@@ -127,8 +127,8 @@ func (s *session) fit(ctx context.Context) (err error) {
 
 // unplaced drops the position from an error about a script that the user did not write.
 func (s *session) unplaced(err error) error {
-	if problem, is := errors.AsType[*scenario.Problem](err); is && s.instance.config.Script == "" {
-		return errors.New(problem.Message)
+	if s.instance.config.Script == "" {
+		return bare(err)
 	}
 	return err
 }

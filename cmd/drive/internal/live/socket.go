@@ -95,6 +95,7 @@ func (e *Entry) Send(ctx context.Context, request Request) (response Response, e
 // listen serves requests on the entry's socket.
 func (e *Entry) listen(handle func(context.Context, Request) Response) (*http.Server, error) {
 	path := filepath.Join(e.dir, socketFile)
+	_ = os.Remove(path) // A start that was killed may have left one.
 	listener, err := net.Listen("unix", path)
 	if err != nil {
 		return nil, err

@@ -2,10 +2,12 @@ package live
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"gopkg.in/yaml.v3"
 )
@@ -19,13 +21,35 @@ func parse(text []byte) *yaml.Node {
 	return document.Content[0]
 }
 
+// yaml.v3 writes a character beyond U+FFFF, such as an emoji, as an escape. So each goes through it
+// as its number between two of a private character, which stands for itself in the same way.
+var (
+	beyondEncoder = regexp.MustCompile(`[\x{E000}\x{10000}-\x{1FFFD}\x{20000}-\x{2FFFD}]`)
+	standIn       = regexp.MustCompile(`\x{E000}\d+\x{E000}`)
+)
+
+func withStandIns(n *yaml.Node) *yaml.Node {
+	c := *n
+	for _, text := range []*string{&c.Value, &c.HeadComment, &c.LineComment, &c.FootComment} {
+		*text = beyondEncoder.ReplaceAllStringFunc(*text, func(character string) string { return fmt.Sprintf("\uE000%d\uE000", []rune(character)[0]) })
+	}
+	c.Content = slices.Clone(c.Content)
+	for i, inner := range c.Content {
+		c.Content[i] = withStandIns(inner)
+	}
+	return &c
+}
+
 func encode(n *yaml.Node) []byte {
 	var text bytes.Buffer
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
-	_ = encoder.Encode(n) // Every node here was parsed, or made of valid UTF-8.
+	_ = encoder.Encode(withStandIns(n)) // Every node here was parsed, or made of valid UTF-8.
 	_ = encoder.Close()
-	return text.Bytes()
+	return standIn.ReplaceAllFunc(text.Bytes(), func(found []byte) []byte {
+		code, _ := strconv.Atoi(strings.Trim(string(found), "\uE000"))
+		return utf8.AppendRune(nil, rune(code))
+	})
 }
 
 var (

@@ -17,7 +17,7 @@ import (
 var awkward = rapid.Custom(func(t *rapid.T) string {
 	piece := rapid.OneOf(rapid.StringN(0, 2, -1), rapid.SampledFrom([]string{
 		"a", "Word", " ", " ", "\n", "\n", "\t", "\r", ": ", " #", "# ", "- ", "? ", "?", ",", "'", `"`, `\`, "{", "}", "[", "]", "|", ">", "&", "*", "!", "%", "@", "`",
-		"${{", "$", "}}", "---", "...", "null", "true", "no", "007", "1.10", "~", "<<", "=", "“", "”", "é", "😀", "\u00a0", "\u2028", "\ufeff", "\u0085", "\x1b",
+		"${{", "$", "}}", "---", "...", "null", "true", "no", "007", "1.10", "~", "<<", "=", "“", "”", "é", "😀", "\ue000", "\ue00065\ue000", `\U0001F600`, "\u00a0", "\u2028", "\ufeff", "\u0085", "\x1b",
 	}))
 	return strings.Join(rapid.SliceOfN(piece, 1, 7).Draw(t, "pieces"), "")
 }).Filter(func(text string) bool { return strings.TrimSpace(text) != "" })
@@ -50,4 +50,11 @@ func TestWrittenTextLoadsAsItWas(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestEmojiAreWrittenAsTheyAre(t *testing.T) {
+	const sent = "- submit: Ship it 🚀 # 🎉\n- paste: |\n    👍🏽\n    𠮷\n"
+	if written := string(encode(parse([]byte(sent)))); written != sent {
+		t.Errorf("got:\n%s", written)
+	}
 }

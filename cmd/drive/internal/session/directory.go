@@ -12,8 +12,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"drive/cmd/drive/internal/workflow"
 	"drive/engine/opencode"
+	"drive/engine/report"
 	"drive/scenario"
 )
 
@@ -104,7 +104,7 @@ func (d *Directory) Find(ctx context.Context, idOrName string) (Session, error) 
 			return s, nil
 		}
 		if names = append(names, s.Name); s.Name == idOrName {
-			found, candidates = s, append(candidates, fmt.Sprintf("\n  %s  %s  %s", s.ID, s.State, workflow.OneLine(s.Folder)))
+			found, candidates = s, append(candidates, fmt.Sprintf("\n  %s  %s  %s", s.ID, s.State, report.Flat(s.Folder)))
 		}
 	}
 	switch len(candidates) {
@@ -119,7 +119,7 @@ func (d *Directory) Find(ctx context.Context, idOrName string) (Session, error) 
 // CheckName refuses a name that a list would not show as it is typed.
 func CheckName(name string) error {
 	switch {
-	case name == "" || name != workflow.OneLine(name) || utf8.RuneCountInString(name) > maxName:
+	case name == "" || name != report.Flat(name) || utf8.RuneCountInString(name) > maxName:
 		return fmt.Errorf("a name is one line of 1 to %d characters, with spaces only singly between words.", maxName)
 	case strings.HasPrefix(name, idPrefix):
 		return errors.New("a name cannot start with " + idPrefix + ", as ids do.")

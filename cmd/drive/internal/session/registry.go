@@ -9,21 +9,14 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"time"
 
-	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
-
-	"drive/engine"
-	"drive/engine/opencode"
+	"drive/cmd/drive/internal/state"
 )
 
 const (
 	// format is the version of namesFile.
 	format    = 1
 	namesFile = "names.json"
-	// lockPatience outlasts another drive's look at a lock.
-	lockPatience = 500 * time.Millisecond
 )
 
 // Registry is the folder that has the names of sessions, and a lock for each that drive has sent to. Only its user can read it.
@@ -37,15 +30,11 @@ type names struct {
 
 // UserRegistry is in the user's state folder.
 func UserRegistry() (Registry, error) {
-	state, err := opencode.StateHome()
-	folder := filepath.Join(state, "drive", "sessions")
+	folder, err := state.Folder("sessions")
 	if err == nil {
-		err = os.MkdirAll(folder, 0o700)
+		err = state.Make(folder)
 	}
-	if err != nil {
-		return "", fmt.Errorf("the names of sessions cannot be kept. Set XDG_STATE_HOME to a folder that you can write to. %w", err)
-	}
-	return Registry(folder), nil
+	return Registry(folder), err
 }
 
 func (r Registry) path(file string) string { return filepath.Join(string(r), file) }
@@ -70,11 +59,11 @@ func (r Registry) read() (map[string]string, error) {
 
 // register names the session that create makes. No other drive registers a name meanwhile.
 func (r Registry) register(ctx context.Context, name string, create func() (id string, err error)) error {
-	lock := flock.New(r.path("names.lock"))
-	defer lock.Close()
-	if _, err := lock.TryLockContext(ctx, lockPatience/20); err != nil {
+	release, err := state.Lock(ctx, r.path("names.lock"))
+	if err != nil {
 		return err
 	}
+	defer release()
 	all, err := r.read()
 	if err != nil {
 		return err
@@ -84,25 +73,17 @@ func (r Registry) register(ctx context.Context, name string, create func() (id s
 		return err
 	}
 	all[id] = name
-	return renameio.WriteFile(r.path(namesFile), append(engine.AsJSON(names{format, all}), '\n'), 0o600, renameio.WithTempDir(string(r)))
+	return state.Write(r.path(namesFile), names{format, all})
 }
 
 func (r Registry) lockOf(id string) string { return r.path(url.PathEscape(id) + ".lock") }
 
 // claim keeps other drives from sending to a session until release. It gives errWorking if one does.
-func (r Registry) claim(ctx context.Context, id string) (release func() error, err error) {
-	patient, cancel := context.WithTimeout(ctx, lockPatience)
-	defer cancel()
-	lock := flock.New(r.lockOf(id))
-	if _, err = lock.TryLockContext(patient, lockPatience/20); errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+func (r Registry) claim(ctx context.Context, id string) (release func(), err error) {
+	if release, err = state.Claim(ctx, r.lockOf(id)); errors.Is(err, state.ErrHeld) {
 		err = errWorking
 	}
-	return lock.Close, err
+	return release, err
 }
 
-func (r Registry) claimed(id string) bool {
-	lock := flock.New(r.lockOf(id), flock.SetFlag(os.O_RDONLY))
-	defer lock.Close()
-	free, err := lock.TryRLock()
-	return err == nil && !free
-}
+func (r Registry) claimed(id string) bool { return state.Held(r.lockOf(id)) }

@@ -57,7 +57,7 @@ func TestOneDriveClaimsASession(t *testing.T) {
 	if _, err := r.claim(t.Context(), "ses_1"); !errors.Is(err, errWorking) {
 		t.Errorf("a second claim gave %v", err)
 	}
-	if err := release(); err != nil || r.claimed("ses_1") {
-		t.Errorf("it is still claimed: %v", err)
+	if release(); r.claimed("ses_1") {
+		t.Error("it is still claimed")
 	}
 }

@@ -74,7 +74,7 @@ func (d *Directory) send(ctx context.Context, to Session, m Message) (result tur
 	if err != nil {
 		return result, err
 	}
-	defer func() { _ = release() }()
+	defer release()
 	runner, err := d.prepare(ctx, to, m.Force)
 	if err != nil {
 		return result, err

@@ -101,7 +101,7 @@ func (s *Suite) rerun(plan *engine.Plan) string {
 }
 
 func (s *Suite) report(result events.Result) {
-	if result.Status == events.Failed || result.Status == events.Interrupted {
+	if result.Status.FailsRun() {
 		s.failed.Store(true)
 	}
 	s.mu.Lock()

@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"drive/cmd/drive/internal/state"
 	"drive/engine/opencode"
 	"drive/engine/sandbox"
 	"drive/engine/turn"
@@ -126,9 +127,11 @@ func (w *worker) takeTurns(ctx context.Context) (last output, err error) {
 
 // writeLog keeps what is needed to understand a failure, where only the user can read it.
 func (w *worker) writeLog(reason string) (path string, err error) {
-	state, err := opencode.StateHome()
-	folder := filepath.Join(state, "drive", "worker")
-	if err = cmp.Or(err, os.MkdirAll(folder, 0o700)); err != nil {
+	folder, err := state.Folder("worker")
+	if err == nil {
+		err = state.Make(folder)
+	}
+	if err != nil {
 		return "", err
 	}
 	file, err := os.CreateTemp(folder, time.Now().Format("20060102-150405-*.log"))

@@ -10,40 +10,34 @@ import (
 	"os"
 	"time"
 
-	"github.com/gofrs/flock"
-
+	"drive/cmd/drive/internal/state"
 	"drive/engine"
 	"drive/engine/events"
 	"drive/engine/opencode"
 )
 
-// lockPatience outlasts another drive's look at whether the run is running.
-const lockPatience = 500 * time.Millisecond
-
 // Attempt is a run in the hands of this drive, and of no other. It must be closed.
 type Attempt struct {
 	record      Record
 	store       Store
-	lock        *flock.Flock
+	release     func()
 	checkpoints *checkpoints
 	events      *os.File
 }
 
 // Begin takes a run that is not running, and starts its event log afresh.
 func (s Store) Begin(ctx context.Context, record Record) (_ *Attempt, err error) {
-	a := &Attempt{record: record, store: s, lock: flock.New(s.path(record.ID, lockFile))}
+	a := &Attempt{record: record, store: s}
+	if a.release, err = state.Claim(ctx, s.path(record.ID, lockFile)); errors.Is(err, state.ErrHeld) {
+		return nil, fmt.Errorf(`the run %s is still running. To follow it, use "drive workflow watch %[1]s".`, record.ID)
+	} else if err != nil {
+		return nil, err
+	}
 	defer func() {
 		if err != nil {
 			a.Close()
 		}
 	}()
-	ctx, cancel := context.WithTimeout(ctx, lockPatience)
-	defer cancel()
-	if _, err := a.lock.TryLockContext(ctx, lockPatience/20); errors.Is(err, context.DeadlineExceeded) {
-		return nil, fmt.Errorf(`the run %s is still running. To follow it, use "drive workflow watch %[1]s".`, record.ID)
-	} else if err != nil {
-		return nil, err
-	}
 	path := s.path(record.ID, eventsFile)
 	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) { // A watcher may still be reading it.
 		return nil, err
@@ -82,7 +76,10 @@ func (a *Attempt) Run(ctx context.Context, plan *engine.Plan, install *opencode.
 	default:
 		a.record.State, a.record.Error = Failed, err.Error()
 	}
-	return cmp.Or(a.store.write(a.record), logErr)
+	if err := cmp.Or(a.store.write(a.record), logErr); err != nil {
+		return fmt.Errorf("the run could not be recorded in full: %w", err)
+	}
+	return nil
 }
 
 // Close lets go of the run.
@@ -91,5 +88,5 @@ func (a *Attempt) Close() {
 		a.checkpoints.file.Close()
 	}
 	a.events.Close()
-	_ = a.lock.Close()
+	a.release()
 }

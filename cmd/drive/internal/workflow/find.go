@@ -27,8 +27,11 @@ func NameOf(file string) string { return strings.TrimSuffix(filepath.Base(file),
 // All lists the project's workflows and then the user's, without those that an earlier one hides.
 func All(project string) []Named {
 	all := []Named{}
-	home, _ := os.UserHomeDir()
-	for _, root := range []string{project, home} {
+	roots := []string{project}
+	if home, err := os.UserHomeDir(); err == nil {
+		roots = append(roots, home)
+	}
+	for _, root := range roots {
 		folder := filepath.Join(root, scenario.WorkflowFolder)
 		entries, _ := os.ReadDir(folder)
 		for _, entry := range entries {

@@ -3,91 +3,12 @@ package workflow
 import (
 	"fmt"
 	"io"
+	"os"
 	"strings"
-	"time"
 
 	"drive/engine/events"
 	"drive/engine/report"
 )
-
-// agentState is where an agent stands.
-type agentState struct {
-	number       int
-	label, state string
-	began, ended time.Time
-	// offset is that of its first event in the log.
-	offset int64
-}
-
-// board is the state of every agent of a run.
-type board struct {
-	// agents are in the order in which they began.
-	agents   []*agentState
-	byNumber map[int]*agentState
-}
-
-// note gives the agent that the news is about, or nil if it has not begun.
-func (b *board) note(news News) *agentState {
-	if news.Kind == events.Started {
-		if b.byNumber == nil {
-			b.byNumber = map[int]*agentState{}
-		}
-		b.byNumber[news.Number] = &agentState{number: news.Number, label: OneLine(news.Name), state: string(Running), began: news.Time, offset: news.offset}
-		b.agents = append(b.agents, b.byNumber[news.Number])
-	}
-	agent := b.byNumber[news.Number]
-	if agent == nil || !news.isEnd() {
-		return agent
-	}
-	switch agent.ended = news.Time; {
-	case news.Failed:
-		agent.state = string(Failed)
-	case news.Kind == events.Ended:
-		agent.state = string(Done)
-	default:
-		agent.state = string(news.Kind)
-	}
-	return agent
-}
-
-// stop marks the agents that a killed run left open.
-func (b *board) stop() {
-	for _, agent := range b.agents {
-		if agent.state == string(Running) {
-			agent.state = string(Stopped)
-		}
-	}
-}
-
-func (b *board) counts() string {
-	counts := map[string]int{}
-	for _, agent := range b.agents {
-		counts[agent.state]++
-	}
-	var parts []string
-	for _, state := range []string{string(Running), string(Done), string(events.Restored), string(Failed), string(Stopped)} {
-		if counts[state] > 0 {
-			parts = append(parts, fmt.Sprintf("%d %s", counts[state], state))
-		}
-	}
-	if parts == nil {
-		return "no agents"
-	}
-	return "agents: " + strings.Join(parts, ", ")
-}
-
-func (a *agentState) took() string {
-	switch State(a.state) {
-	case Running:
-		return time.Since(a.began).Truncate(time.Second).String()
-	case Done, Failed:
-		return a.ended.Sub(a.began).Round(100 * time.Millisecond).String()
-	}
-	return ""
-}
-
-// OneLine makes a user's or a model's text safe for one line of a terminal.
-func OneLine(text string) string { return strings.Join(strings.Fields(report.Safe(text)), " ") }
 
 // Lines shows a line whenever an agent starts, is refused something or ends.
 type Lines struct {
@@ -105,9 +26,9 @@ func (l *Lines) Show(news News) error {
 	case agent == nil:
 		return nil
 	case news.Kind == events.Refused:
-		line = "refused " + OneLine(refusal(news))
+		line = "refused " + report.Flat(refusal(news))
 	case news.isEnd() && news.Failed:
-		line = "failed: " + OneLine(news.Text)
+		line = "failed: " + report.Flat(news.Text)
 	case l.OnlyTrouble || news.Kind != events.Started && !news.isEnd():
 		return nil
 	case news.Kind == events.Ended:
@@ -115,7 +36,11 @@ func (l *Lines) Show(news News) error {
 	default:
 		line = string(news.Kind)
 	}
-	_, err := fmt.Fprintf(l.Out, "agent %d (%s) %s\n", agent.number, agent.label, line)
+	return l.print(fmt.Sprintf("agent %d (%s) %s\n", agent.number, agent.label, line))
+}
+
+func (l *Lines) print(text string) error {
+	_, err := io.WriteString(l.Out, report.Message(text, os.Getenv))
 	return err
 }
 
@@ -129,13 +54,12 @@ func refusal(news News) string {
 // End sums the run up.
 func (l *Lines) End(run Record) error {
 	l.board.stop()
-	text := fmt.Sprintf("%s: %s (%s).\n", OneLine(run.Name), run.State, l.board.counts())
+	text := fmt.Sprintf("%s: %s (%s).\n", report.Flat(run.Name), run.State, l.board.counts())
 	if run.Error != "" {
-		text = report.Safe(run.Error) + "\n" + text
+		text = run.Error + "\n" + text
 	}
 	if run.State != Done || strings.Contains(l.board.counts(), string(Failed)) {
 		text += fmt.Sprintf("To do what is missing: drive workflow resume %s\n", run.ID)
 	}
-	_, err := io.WriteString(l.Out, text)
-	return err
+	return l.print(text)
 }

@@ -18,6 +18,7 @@ import (
 	"go.opentelemetry.io/otel/trace"
 
 	"drive/engine/events"
+	"drive/engine/report"
 )
 
 // flushLimit is how long a collector that does not answer can delay the end of drive.
@@ -47,7 +48,7 @@ func NewSpans(ctx context.Context, run Record, warnings io.Writer) (*Spans, erro
 	if cmp.Or(os.Getenv("OTEL_EXPORTER_OTLP_TRACES_PROTOCOL"), os.Getenv("OTEL_EXPORTER_OTLP_PROTOCOL")) == "grpc" {
 		return nil, fmt.Errorf("drive exports over HTTP, not gRPC. Set OTEL_EXPORTER_OTLP_TRACES_PROTOCOL=http/protobuf, with the collector's HTTP endpoint")
 	}
-	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { fmt.Fprintln(warnings, "drive: spans were not exported:", OneLine(err.Error())) }))
+	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { fmt.Fprintln(warnings, "drive: spans were not exported:", report.Flat(err.Error())) }))
 	exporter, err := otlptracehttp.New(ctx)
 	if err != nil {
 		return nil, err

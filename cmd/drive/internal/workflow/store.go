@@ -1,7 +1,6 @@
 package workflow
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -14,11 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
-	"github.com/google/renameio/v2"
-
-	"drive/engine"
-	"drive/engine/opencode"
+	"drive/cmd/drive/internal/state"
 	"drive/scenario"
 )
 
@@ -66,8 +61,8 @@ type Store string
 
 // UserStore is in the user's state folder.
 func UserStore() (Store, error) {
-	state, err := opencode.StateHome()
-	return Store(filepath.Join(state, "drive", "workflows")), err
+	folder, err := state.Folder("workflows")
+	return Store(folder), err
 }
 
 func (s Store) path(id, file string) string { return filepath.Join(string(s), id, file) }
@@ -75,8 +70,8 @@ func (s Store) path(id, file string) string { return filepath.Join(string(s), id
 // Create makes a new run of the record, with an id of its own.
 func (s Store) Create(ctx context.Context, record Record) (*Attempt, error) {
 	record.Format, record.ID = format, strings.ToLower(rand.Text()[:8])
-	if err := errors.Join(os.MkdirAll(string(s), 0o700), os.Mkdir(s.path(record.ID, ""), 0o700), syncFolder(string(s))); err != nil {
-		return nil, fmt.Errorf("the run cannot be recorded. Set XDG_STATE_HOME to a folder that you can write to. %w", err)
+	if err := state.Make(s.path(record.ID, "")); err != nil {
+		return nil, err
 	}
 	return s.Begin(ctx, record)
 }
@@ -112,27 +107,9 @@ func (s Store) read(id string) (record Record, err error) {
 	return record, nil
 }
 
-func (s Store) write(record Record) error {
-	err := renameio.WriteFile(s.path(record.ID, recordFile), append(engine.AsJSON(record), '\n'), 0o600, renameio.WithTempDir(s.path(record.ID, "")))
-	return cmp.Or(err, syncFolder(s.path(record.ID, "")))
-}
+func (s Store) write(record Record) error { return state.Write(s.path(record.ID, recordFile), record) }
 
-// syncFolder makes the names in a folder outlast a crash.
-func syncFolder(path string) error {
-	folder, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	defer folder.Close()
-	return folder.Sync()
-}
-
-func (s Store) locked(id string) bool {
-	lock := flock.New(s.path(id, lockFile), flock.SetFlag(os.O_RDONLY))
-	defer lock.Close()
-	free, err := lock.TryRLock()
-	return err == nil && !free
-}
+func (s Store) locked(id string) bool { return state.Held(s.path(id, lockFile)) }
 
 // Runs lists the runs, newest first. The error is about those that cannot be read.
 func (s Store) Runs() (records []Record, problems error) {

@@ -70,7 +70,9 @@ func (s Store) View(ctx context.Context, run Record) error {
 		}
 	}()
 	go func() {
-		for ticks := time.Tick(repaintInterval); ctx.Err() == nil; v.app.Draw() {
+		// Draw waits for Run, before which Stop would do nothing.
+		ticks := time.Tick(repaintInterval)
+		for v.app.Draw(); ctx.Err() == nil; v.app.Draw() {
 			<-ticks
 		}
 		v.app.Stop()
@@ -116,7 +118,7 @@ func (v *view) End(run Record) error {
 func (v *view) refresh(ctx context.Context) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	v.title.SetText(fmt.Sprintf("%s (run %s): %s, %s", OneLine(v.run.Name), v.run.ID, v.state, v.board.counts()))
+	v.title.SetText(fmt.Sprintf("%s (run %s): %s, %s", report.Flat(v.run.Name), v.run.ID, v.state, v.board.counts()))
 	for row, agent := range v.board.agents {
 		state := tview.NewTableCell(fmt.Sprintf("%-8s", agent.state))
 		if os.Getenv("NO_COLOR") == "" {

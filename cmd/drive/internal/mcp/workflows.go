@@ -1,6 +1,7 @@
-package session
+package mcp
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -28,14 +29,14 @@ type workflowInput struct {
 	Vars map[string]string `json:"vars,omitempty" jsonschema:"values for its vars"`
 }
 
-func (t Tools) workflowNames() (names []string) {
+func (t Sessions) workflowNames() (names []string) {
 	for _, named := range workflow.All(t.Project) {
 		names = append(names, named.Name)
 	}
 	return names
 }
 
-func (t Tools) knownWorkflows() string {
+func (t Sessions) knownWorkflows() string {
 	if names := t.workflowNames(); names != nil {
 		return "The workflows are: " + strings.Join(names, ", ") + "."
 	}
@@ -43,7 +44,7 @@ func (t Tools) knownWorkflows() string {
 }
 
 // runWorkflow takes only a listed name, never a file.
-func (t Tools) runWorkflow(ctx context.Context, _ string, in workflowInput) (any, error) {
+func (t Sessions) runWorkflow(ctx context.Context, _ string, in workflowInput) (any, error) {
 	if !slices.Contains(t.workflowNames(), in.Name) {
 		return nil, fmt.Errorf("there is no workflow called %q. %s", in.Name, t.knownWorkflows())
 	}
@@ -54,13 +55,27 @@ func (t Tools) runWorkflow(ctx context.Context, _ string, in workflowInput) (any
 	for name, value := range in.Vars {
 		args = append(args, "-var", name+"="+value)
 	}
+	var output bytes.Buffer
 	var log proc.Tail
 	cmd := exec.CommandContext(ctx, t.Workflow[0], append(args, in.Name)...)
-	cmd.Env, cmd.Stderr, cmd.WaitDelay = append(os.Environ(), insideWorkflow+"=1"), &log, stopLimit
+	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = append(os.Environ(), insideWorkflow+"=1"), &output, &log, stopLimit
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
-	output, err := cmd.Output()
-	if err != nil {
+	if err := runOwned(cmd); err != nil {
 		return nil, fmt.Errorf("the workflow failed (%w):\n%s", err, log.LastLines(20))
 	}
-	return map[string]json.RawMessage{"output": output}, nil
+	return map[string]json.RawMessage{"output": output.Bytes()}, nil
+}
+
+// runOwned runs a command that ends even if this drive is killed, so that no model is paid for work that nobody waits for.
+func runOwned(cmd *exec.Cmd) error {
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	release, err := proc.Own(cmd.Process.Pid)
+	if err != nil {
+		return errors.Join(err, cmd.Cancel(), cmd.Wait())
+	}
+	defer release()
+	return cmd.Wait()
 }

@@ -1,4 +1,3 @@
-// Package mcp offers live instances to a coding agent, as the tools of an MCP server.
 package mcp
 
 import (
@@ -18,9 +17,8 @@ import (
 
 const defaultName = "agent"
 
-// Options are what a server needs.
-type Options struct {
-	Version  string
+// Instances offers live instances to a coding agent.
+type Instances struct {
 	Registry *live.Registry
 	// Config is what every instance starts from.
 	Config live.Config
@@ -28,38 +26,34 @@ type Options struct {
 	Save func(ctx context.Context, entry *live.Entry, path string) (string, *live.Draft, error)
 }
 
-type server struct {
-	Options
+type instanceServer struct {
+	Instances
 	// ctx ends the instances that the server started.
 	ctx     context.Context
 	running sync.WaitGroup
 }
 
-// Serve speaks on standard input and output until the client leaves or ctx ends, and then ends its instances.
-func Serve(ctx context.Context, options Options) error {
+// Serve answers until the client leaves or ctx ends, and then ends the instances that it started.
+func (tools Instances) Serve(ctx context.Context, version string) error {
 	lasting, cancel := context.WithCancel(ctx)
-	s := &server{Options: options, ctx: lasting}
+	s := &instanceServer{Instances: tools, ctx: lasting}
 	defer s.running.Wait()
 	defer cancel()
 
-	m := sdk.NewServer(&sdk.Implementation{Name: "drive", Version: options.Version}, &sdk.ServerOptions{
+	m := sdk.NewServer(&sdk.Implementation{Name: "drive", Version: version}, &sdk.ServerOptions{
 		Instructions: "drive runs a real, sealed OpenCode whose user and model you play. Call start, then run; screen shows it; save keeps it as a test; stop when done.",
 	})
-	reads := &sdk.ToolAnnotations{ReadOnlyHint: true}
 	add(m, &sdk.Tool{Name: "start", Description: "Starts an OpenCode with a scripted model in a new, sealed home folder, and returns its project folder and screen. It ends with this server."}, s.start)
 	add(m, &sdk.Tool{Name: "run", Description: "Does steps in order until one fails, and returns the screen. After a failure the instance is still usable. " +
 		"Queue the model's reply before the prompt that asks for it; with nothing queued it gives a stock answer. Steps wait by themselves, so never sleep. " +
 		"The help tool explains a step's options. The steps:\n\n" + strings.TrimSpace(steps.Overview())}, s.run)
-	add(m, &sdk.Tool{Name: "screen", Description: "Returns the screen as text and as an image, even while a step waits.", Annotations: reads}, s.screen)
+	add(m, &sdk.Tool{Name: "screen", Description: "Returns the screen as text and as an image, even while a step waits.", Annotations: readOnly}, s.screen)
 	add(m, &sdk.Tool{Name: "save", Description: `Writes what was done as a scenario, for "drive test -update". It leaves out failed steps, and never overwrites.`}, s.save)
 	add(m, &sdk.Tool{Name: "restart", Description: "Replaces the TUI and keeps the server or, for an instance with a script, plays that afresh."}, s.restart)
 	add(m, &sdk.Tool{Name: "stop", Description: "Ends an instance, and returns the path of its video if it was recorded. The folder of one that this server started is deleted."}, s.stop)
-	add(m, &sdk.Tool{Name: "list", Description: "Lists the running instances, those started from a shell too.", Annotations: reads}, s.list)
-	add(m, &sdk.Tool{Name: "help", Description: `Gives a step's options and an example or, for "header", the keys that start takes as its header.`, Annotations: reads}, help)
-	if err := m.Run(ctx, &sdk.StdioTransport{}); ctx.Err() == nil {
-		return err
-	}
-	return nil
+	add(m, &sdk.Tool{Name: "list", Description: "Lists the running instances, those started from a shell too.", Annotations: readOnly}, s.list)
+	add(m, &sdk.Tool{Name: "help", Description: `Gives a step's options and an example or, for "header", the keys that start takes as its header.`, Annotations: readOnly}, help)
+	return serve(ctx, m)
 }
 
 // outcome is what a tool returns: paragraphs, and perhaps a PNG.
@@ -88,11 +82,11 @@ type named struct {
 	Name string `json:"name,omitempty" jsonschema:"The instance. The default is agent."`
 }
 
-func (s *server) find(n named) (*live.Entry, error) {
+func (s *instanceServer) find(n named) (*live.Entry, error) {
 	return s.Registry.Find(cmp.Or(n.Name, defaultName))
 }
 
-func (s *server) send(ctx context.Context, n named, request live.Request) (outcome, error) {
+func (s *instanceServer) send(ctx context.Context, n named, request live.Request) (outcome, error) {
 	entry, err := s.find(n)
 	if err != nil {
 		return outcome{}, err
@@ -123,7 +117,7 @@ type startInput struct {
 	Record bool   `json:"record,omitempty" jsonschema:"Makes a video, with keys and pointer."`
 }
 
-func (s *server) start(ctx context.Context, in startInput) (outcome, error) {
+func (s *instanceServer) start(ctx context.Context, in startInput) (outcome, error) {
 	if in.Header != "" && in.Script != "" {
 		return outcome{}, errors.New("give a header or a script, not both.")
 	}
@@ -156,7 +150,7 @@ type runInput struct {
 	Image bool     `json:"image,omitempty" jsonschema:"Also returns the screen as an image."`
 }
 
-func (s *server) run(ctx context.Context, in runInput) (outcome, error) {
+func (s *instanceServer) run(ctx context.Context, in runInput) (outcome, error) {
 	if len(in.Steps) == 0 {
 		return outcome{}, errors.New(`there are no steps. Give some, such as "submit: Hello".`)
 	}
@@ -167,15 +161,15 @@ func (s *server) run(ctx context.Context, in runInput) (outcome, error) {
 	return s.send(ctx, in.named, request)
 }
 
-func (s *server) screen(ctx context.Context, in named) (outcome, error) {
+func (s *instanceServer) screen(ctx context.Context, in named) (outcome, error) {
 	return s.send(ctx, in, live.Request{Screen: true, Image: true})
 }
 
-func (s *server) restart(ctx context.Context, in named) (outcome, error) {
+func (s *instanceServer) restart(ctx context.Context, in named) (outcome, error) {
 	return s.send(ctx, in, live.Request{Restart: true, Screen: true})
 }
 
-func (s *server) stop(ctx context.Context, in named) (outcome, error) {
+func (s *instanceServer) stop(ctx context.Context, in named) (outcome, error) {
 	return s.send(ctx, in, live.Request{Stop: true})
 }
 
@@ -184,7 +178,7 @@ type saveInput struct {
 	File string `json:"file" jsonschema:"The path to write, such as scenarios/hello.yaml."`
 }
 
-func (s *server) save(ctx context.Context, in saveInput) (outcome, error) {
+func (s *instanceServer) save(ctx context.Context, in saveInput) (outcome, error) {
 	entry, err := s.find(in.named)
 	if err != nil {
 		return outcome{}, err
@@ -196,7 +190,7 @@ func (s *server) save(ctx context.Context, in saveInput) (outcome, error) {
 	return outcome{text: append([]string{"Wrote " + path + ":\n" + draft.Text}, draft.Notes...)}, nil
 }
 
-func (s *server) list(context.Context, struct{}) (outcome, error) {
+func (s *instanceServer) list(context.Context, struct{}) (outcome, error) {
 	running, err := s.Registry.Running()
 	var lines []string
 	for _, entry := range running {

@@ -1,4 +1,4 @@
-package session
+package mcp
 
 import (
 	"cmp"
@@ -7,23 +7,21 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"drive/cmd/drive/internal/session"
 	"drive/engine/opencode"
-	"drive/engine/wake"
 )
 
 const (
 	// senderKey is where OpenCode 2 names the calling session in a call's _meta. OpenCode 1 names none.
 	senderKey = "ai.opencode/sessionID"
-	// heartbeat is between the notifications that keep a client from giving up on a long call.
-	heartbeat = 2 * time.Second
 	// maxListed keeps a list from filling the model's context.
 	maxListed = 50
 )
 
-// Tools are those of "drive session mcp".
-type Tools struct {
+// Sessions lets one of the user's sessions message another, and run workflows.
+type Sessions struct {
 	Install *opencode.Install
 	// Project is where workflows are found and run.
 	Project string
@@ -33,37 +31,24 @@ type Tools struct {
 	Workflow []string
 }
 
-// Serve answers on standard input and output until the client leaves or ctx ends.
-func (t Tools) Serve(ctx context.Context, version string) error {
-	server := mcp.NewServer(&mcp.Implementation{Name: "drive-session", Version: version}, nil)
-	mcp.AddTool(server, &mcp.Tool{
-		Name: "list_sessions", Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true},
+// Serve answers until the client leaves or ctx ends.
+func (t Sessions) Serve(ctx context.Context, version string) error {
+	server := sdk.NewServer(&sdk.Implementation{Name: "drive-session", Version: version}, nil)
+	sdk.AddTool(server, &sdk.Tool{
+		Name: "list_sessions", Annotations: readOnly,
 		Description: "Lists the user's OpenCode sessions, the last used first. Only an idle one takes a message.",
-	}, lasting(ctx, t.list))
-	mcp.AddTool(server, &mcp.Tool{
+	}, withSender(t.list))
+	sdk.AddTool(server, &sdk.Tool{
 		Name:        "send_message",
 		Description: "Sends a message to another OpenCode session, and waits for its answer. To reply to a message that you got, just answer it.",
-	}, lasting(ctx, t.send))
-	mcp.AddTool(server, &mcp.Tool{Name: "run_workflow", Description: "Runs a workflow, and gives its output. " + t.knownWorkflows()}, lasting(ctx, t.runWorkflow))
-	if err := server.Run(ctx, &mcp.StdioTransport{}); ctx.Err() == nil {
-		return err
-	}
-	return nil
+	}, withSender(t.send))
+	sdk.AddTool(server, &sdk.Tool{Name: "run_workflow", Description: "Runs a workflow, and gives its output. " + t.knownWorkflows()}, withSender(t.runWorkflow))
+	return serve(ctx, server)
 }
 
-// lasting makes a handler that reports progress while it works, and ends with serving. sender is "" if the call names none.
-func lasting[In any](serving context.Context, handle func(ctx context.Context, sender string, in In) (any, error)) mcp.ToolHandlerFor[In, any] {
-	return func(ctx context.Context, call *mcp.CallToolRequest, in In) (*mcp.CallToolResult, any, error) {
-		ctx, cancel := context.WithCancel(ctx)
-		defer cancel()
-		defer context.AfterFunc(serving, cancel)()
-		if token := call.Params.GetProgressToken(); token != nil {
-			go func() {
-				for beat := 1.0; wake.Sleep(ctx, heartbeat) == nil; beat++ {
-					_ = call.Session.NotifyProgress(ctx, &mcp.ProgressNotificationParams{ProgressToken: token, Progress: beat})
-				}
-			}()
-		}
+// withSender gives handle the id of the calling session, or "" if the call names none.
+func withSender[In any](handle func(ctx context.Context, sender string, in In) (any, error)) sdk.ToolHandlerFor[In, any] {
+	return func(ctx context.Context, call *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
 		sender, _ := call.Params.Meta[senderKey].(string)
 		out, err := handle(ctx, sender, in)
 		return nil, out, err
@@ -74,8 +59,8 @@ type listInput struct {
 	Skip int `json:"skip,omitempty" jsonschema:"how many sessions to pass over, to see older ones"`
 }
 
-func (t Tools) list(ctx context.Context, sender string, in listInput) (any, error) {
-	directory, err := Open(ctx, t.Install)
+func (t Sessions) list(ctx context.Context, sender string, in listInput) (any, error) {
+	directory, err := session.Open(ctx, t.Install)
 	if err != nil {
 		return nil, err
 	}
@@ -90,11 +75,11 @@ type sendInput struct {
 	Body string `json:"body" jsonschema:"the message"`
 }
 
-func (t Tools) send(ctx context.Context, sender string, in sendInput) (any, error) {
-	if err := CheckBody(in.Body); err != nil {
+func (t Sessions) send(ctx context.Context, sender string, in sendInput) (any, error) {
+	if err := session.CheckBody(in.Body); err != nil {
 		return nil, err
 	}
-	directory, err := Open(ctx, t.Install)
+	directory, err := session.Open(ctx, t.Install)
 	if err != nil {
 		return nil, err
 	}
@@ -110,12 +95,12 @@ func (t Tools) send(ctx context.Context, sender string, in sendInput) (any, erro
 		from = "another agent, whose identity is missing: OpenCode did not name it"
 	}
 	body := fmt.Sprintf("[A message from %s. Your answer goes back to it.]\n\n%s", from, in.Body)
-	receipt := directory.Send(ctx, to, Message{Body: body, Timeout: t.Timeout})
+	receipt := directory.Send(ctx, to, session.Message{Body: body, Timeout: t.Timeout})
 	if receipt.Error != "" {
 		return nil, fmt.Errorf("%s: %s", receipt.Progress, receipt.Error)
 	}
 	return struct {
-		Receipt
+		session.Receipt
 		From string `json:"from"`
 	}{receipt, cmp.Or(sender, "missing")}, nil
 }
