@@ -105,6 +105,7 @@ func (s *session) draft(path string) (*Draft, error) {
 			list.Content = append(list.Content, e.node)
 		}
 	}
+	d.Notes = slices.Compact(d.Notes)
 	if len(list.Content) == 0 {
 		return nil, errors.New("nothing has been done yet, so there is no scenario to write.")
 	}
@@ -170,7 +171,7 @@ func (s *session) mend(e *entry, d *Draft) (kept bool, err error) {
 			set(options, "times", number(all-left))
 			return true, nil
 		}
-		d.Notes = append(d.Notes, "A queued reply was left out, since nothing asked for it.")
+		d.Notes = append(d.Notes, "Queued replies that nothing asked for were left out.")
 	case verb == "expectRequests":
 		d.Notes = append(d.Notes, `An "expectRequests" was left out, since it no longer holds at the end.`)
 	case s.instance.config.recorder != nil:
