@@ -51,7 +51,10 @@ func measure(b *testing.B, dir string, args ...string) (c cost) {
 			c.peak = kilobytes / 1024
 		}
 		select {
-		case <-ended:
+		case err := <-ended:
+			if err != nil {
+				b.Fatal(err)
+			}
 			c.wall, c.own = time.Since(start), proc.Worked(pid)
 		case <-time.After(20 * time.Millisecond):
 		}
