@@ -25,8 +25,10 @@ func (t *TUI) Ask(method string, params any) (json.RawMessage, error) {
 		return nil, errors.New("this needs OpenCode 2's semantic socket, which is not available here. To read the screen, use -screen.")
 	}
 	var result json.RawMessage
-	err := socket.Call(t.run.ctx, method, params, &result)
-	return json.RawMessage(t.run.Hide(string(result))), err
+	if err := socket.Call(t.run.ctx, method, params, &result); err != nil {
+		return nil, err
+	}
+	return t.run.HideInJSON(result), nil
 }
 
 // Parts lists the semantic nodes and the interactive elements, as far as the TUI tells of them.

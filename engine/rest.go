@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"drive/engine/proc"
@@ -12,6 +13,8 @@ const (
 	// restInterval and restLooks say how a program is seen to have dealt with its input.
 	restInterval = 4 * time.Millisecond
 	restLooks    = 3
+	// busyInterval spares drive some looks at a program that is at work.
+	busyInterval = 10 * time.Millisecond
 	// restLimit bounds that wait, for a program that never rests.
 	restLimit = 2 * time.Second
 )
@@ -29,17 +32,29 @@ func (t *TUI) Rest(ctx context.Context) error {
 		looks = 1
 	}
 	for quiet, start := 0, time.Now(); time.Since(start) < restLimit; {
-		if quiet++; proc.Busy(t.session.Pid()) {
-			quiet = 0
+		pause := interval
+		if quiet++; t.busy() {
+			quiet, pause = 0, max(interval, busyInterval)
 		}
 		if quiet >= looks {
 			break
 		}
-		if err := wake.Sleep(ctx, interval); err != nil {
+		if err := wake.Sleep(ctx, pause); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// busy also covers output that drive has not dealt with yet. That may change the screen, or how keys are to be sent.
+func (t *TUI) busy() bool { return slices.ContainsFunc(t.pids(), proc.Busy) || t.session.Behind() }
+
+// pids are the processes that draw the screen. A program may be a shell that only waits for another.
+func (t *TUI) pids() []int {
+	if t.run.look == nil {
+		return proc.Family(t.session.Pid())
+	}
+	return []int{t.session.Pid()}
 }
 
 // serverRest waits until the server, if there is one, has nothing left to do.

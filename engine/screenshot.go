@@ -128,7 +128,8 @@ func (r *Run) mask(screen *terminal.Screen, more []compare.Mask) *terminal.Scree
 			screen = find.Overwrite(screen, root, sandbox.StandIn)
 		}
 	}
-	screen = r.Public(screen)
+	// A narrow column, with others beside it, breaks the path at its hyphen.
+	screen = r.Public(find.Overwrite(screen, r.host.box.Random(), "0"))
 	if r.look != nil {
 		screen = r.look.Mask(screen)
 	}

@@ -13,6 +13,7 @@ import (
 	"drive/engine/compare"
 	"drive/engine/find"
 	"drive/engine/terminal"
+	"drive/engine/verbatim"
 	"drive/scenario"
 )
 
@@ -105,6 +106,19 @@ func (r *Run) AddSecret(value string) {
 
 // Hide is text without the run's secrets.
 func (r *Run) Hide(text string) string { return r.secrets.hide(text) }
+
+var jsonString = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
+
+// HideInJSON is Hide for the strings in JSON, which stays valid and keeps its layout.
+func (r *Run) HideInJSON(data []byte) []byte {
+	return jsonString.ReplaceAllFunc(data, func(quoted []byte) []byte {
+		var text string
+		if json.Unmarshal(quoted, &text) != nil || r.Hide(text) == text {
+			return quoted
+		}
+		return verbatim.Line(r.Hide(text))
+	})
+}
 
 // HideOwn is Hide for only the secrets that drive made up for the run.
 func (r *Run) HideOwn(text string) string {

@@ -99,7 +99,7 @@ func (s *settling) look(ctx context.Context) error {
 		return NotYetf("the model is still sending its reply.")
 	}
 	restless := NotYetf(`the screen keeps changing. If a part of it always moves, hide that part with "mask".`)
-	if s.inTransit() || slices.ContainsFunc(s.pids(), proc.Busy) && s.work()-s.workAtChange < stillAnyway {
+	if s.inTransit() || s.busy() && s.work()-s.workAtChange < stillAnyway {
 		s.quiet = max(0, s.quiet-1)
 		return restless
 	}
@@ -130,10 +130,14 @@ func (s *settling) inTransit() bool {
 	return s.Network != nil && s.Network.Carrying() && !s.Network.Faults().Blackhole
 }
 
+func (s *settling) busy() bool {
+	return slices.ContainsFunc(s.pids(), proc.Busy) || s.tui != nil && s.tui.session.Behind()
+}
+
 // pids are the processes that can change the screen.
 func (s *settling) pids() (pids []int) {
 	if s.tui != nil {
-		pids = append(pids, s.tui.session.Pid())
+		pids = s.tui.pids()
 	}
 	if server, _ := s.host.running(); server != nil {
 		pids = append(pids, server.Pid())

@@ -1,6 +1,5 @@
 name: Keeps the conversation
 description: The second request carries the first question and its answer.
-tags: [v1]
 title: Capitals
 steps:
   - submit: What is the capital of France?

@@ -1,6 +1,5 @@
 name: Sends the project's instructions
 description: AGENTS.md reaches the system prompt, and a denied tool is not offered.
-tags: [v1]
 project:
   files:
     AGENTS.md: Always answer in French.

@@ -1,6 +1,5 @@
 name: Follows a light terminal
 description: OpenCode picks its light colours when the terminal has a light background.
-tags: [v1]
 terminal: {background: light}
 viewport: 80x24
 steps:

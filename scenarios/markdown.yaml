@@ -1,6 +1,5 @@
 name: Draws Markdown
 description: Headings, emphasis, lists, a table and highlighted code.
-tags: [v1]
 viewport: 100x40
 steps:
   - queue: |

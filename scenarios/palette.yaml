@@ -1,6 +1,5 @@
 name: Opens the command palette
 description: Keys open, filter and close a dialog.
-tags: [v1]
 steps:
   - press: ctrl+p
   - waitFor: Commands

@@ -1,6 +1,5 @@
 name: Shows an answer as it arrives
 description: A hold stops the reply halfway, so that it can be pictured.
-tags: [v1]
 steps:
   - queue:
       - reasoning: A short story will do.

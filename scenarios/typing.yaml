@@ -1,6 +1,5 @@
 name: Takes a message in pieces
 description: Typing, pasting, newlines and tabs all end up in one message.
-tags: [v1]
 steps:
   - type: "Look at this: "
   - paste: pasted words

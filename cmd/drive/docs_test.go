@@ -99,11 +99,12 @@ func saveExample(t *testing.T, dir, text string) (check string) {
 
 func checkCommandLines(t *testing.T, block string) {
 	for line := range strings.Lines(block) {
+		line, _, _ = strings.Cut(line, " # ")
 		_, words, isDrive := strings.Cut(" "+line, " drive ")
 		command := app()
 		for i, word := range strings.Fields(words) {
 			flag, _, _ := strings.Cut(strings.TrimLeft(word, "-"), "=")
-			if inner := command.Command(word); !isDrive || word == "#" || word == "|" {
+			if inner := command.Command(word); !isDrive || word == "|" {
 				break
 			} else if inner != nil {
 				command = inner

@@ -126,3 +126,14 @@ func numbered(folder string) iter.Seq2[int, string] {
 		}
 	}
 }
+
+// Family lists a process and, where the system tells, those that it and they have started from their main threads.
+func Family(pid int) []int {
+	family := []int{pid}
+	children, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%[1]d/children", pid))
+	for child := range bytes.FieldsSeq(children) {
+		id, _ := strconv.Atoi(string(child))
+		family = append(family, Family(id)...)
+	}
+	return family
+}

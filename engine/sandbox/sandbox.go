@@ -107,6 +107,9 @@ func (s *Sandbox) Spellings() []string {
 	return spellings
 }
 
+// Random is the part of the root that differs between sandboxes. StandIn has zeros there.
+func (s *Sandbox) Random() string { return filepath.Base(s.Root)[len(namePrefix):][:randomLength] }
+
 // NewMark is for a family of processes that can be ended by itself, and ends with the sandbox's.
 func (s *Sandbox) NewMark() proc.Mark { return s.mark.Child() }
 

@@ -1,10 +1,13 @@
 package terminal
 
 import (
+	"cmp"
 	"errors"
+	"io"
 	"os"
 	"os/exec"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -43,7 +46,8 @@ type Session struct {
 	screen   *Screen
 	changed  chan struct{}
 
-	reported *Screen // the last one given to OnScreen
+	showing  atomic.Bool // set while output is on its way from the terminal to the screen
+	reported *Screen     // the last one given to OnScreen
 
 	ended     chan struct{} // closed once the process is reaped and the next two are set
 	exitCode  int
@@ -185,9 +189,8 @@ func (s *Session) readWhileRunning(buffer []byte) {
 	timedFrame := 0
 	// The deadline is set before ended is checked, so wait's cannot be lost.
 	for !isClosed(s.ended) {
-		switch n, err := s.tty.master.Read(buffer); {
+		switch err := s.showNext(buffer); {
 		case err == nil:
-			s.show(buffer[:n])
 		case errors.Is(err, os.ErrDeadlineExceeded):
 			// If it was this process that stalled, the frame's end is waiting.
 			s.finishFrame(buffer, timedFrame)
@@ -202,6 +205,36 @@ func (s *Session) readWhileRunning(buffer []byte) {
 			_ = s.tty.master.SetReadDeadline(deadline)
 		}
 	}
+}
+
+// showNext waits for output and shows it.
+func (s *Session) showNext(buffer []byte) error {
+	conn, err := s.tty.master.SyscallConn()
+	if err != nil {
+		return err
+	}
+	defer s.showing.Store(false)
+	var n int
+	if waitErr := conn.Read(func(fd uintptr) bool {
+		s.showing.Store(true) // Before the read, so that Behind misses nothing.
+		n, err = syscall.Read(int(fd), buffer)
+		done := !errors.Is(err, syscall.EAGAIN)
+		s.showing.Store(done)
+		return done
+	}); waitErr != nil {
+		return waitErr
+	}
+	if n > 0 {
+		s.show(buffer[:n])
+	} else if !errors.Is(err, syscall.EINTR) {
+		return cmp.Or(err, io.EOF)
+	}
+	return nil
+}
+
+// Behind reports whether the program has written something that Screen and Modes do not have yet.
+func (s *Session) Behind() bool {
+	return !isClosed(s.exited) && (s.tty.hasOutput() || s.showing.Load())
 }
 
 // finishFrame ends an overdue frame, by force unless waiting output ends it.

@@ -166,3 +166,21 @@ func TestQueryFloodAndClose(t *testing.T) {
 		t.Errorf("exit code %d", s.ExitCode())
 	}
 }
+
+func TestBehindUntilOutputIsOnTheScreen(t *testing.T) {
+	read, proceed := make(chan struct{}), make(chan struct{})
+	s := startCommand(t, exec.Command("sh", "-c", `printf '\033[?2004h'; exec cat`), Options{OnOutput: func([]byte) { close(read); <-proceed }})
+	<-read
+	behind := s.Behind()
+	if close(proceed); !behind {
+		t.Error("output that was read and not yet shown did not count")
+	}
+	for end := time.Now().Add(patience); s.Behind(); time.Sleep(time.Millisecond) {
+		if time.Now().After(end) {
+			t.Fatal("it never caught up")
+		}
+	}
+	if !s.Modes().BracketedPaste {
+		t.Error("it has caught up, and lacks the mode that the program set")
+	}
+}

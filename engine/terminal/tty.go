@@ -55,6 +55,15 @@ func (t tty) readReady(p []byte) int {
 	return max(n, 0)
 }
 
+func (t tty) hasOutput() bool {
+	ready, _ := withFD(t.master, func(fd int) (int, error) {
+		master := []unix.PollFd{{Fd: int32(fd), Events: unix.POLLIN}}
+		_, err := unix.Poll(master, 0)
+		return int(master[0].Revents & unix.POLLIN), err
+	})
+	return ready != 0
+}
+
 // unreadInput counts the bytes that the program could read now. In canonical
 // mode an unfinished line does not count.
 func (t tty) unreadInput() (int, error) {

@@ -1,5 +1,4 @@
 name: Does not retry a refused key
-tags: [v1]
 steps:
   - queue:
       error:

@@ -1,6 +1,5 @@
 name: Counts down to a retry
 description: With Retry-After, OpenCode really waits, and the user can give up.
-tags: [v1]
 steps:
   - queue:
       error: {status: 429, message: Slow down, headers: {Retry-After: "50"}}

@@ -1,5 +1,4 @@
 name: Reuses steps
-tags: [v1]
 vars: {subject: sheep}
 steps:
   - repeat:

@@ -1,5 +1,4 @@
 name: Never hands over a rejected call
-tags: [v1]
 permissions: {"*": ask}
 tools: [shell, webfetch]
 steps:

@@ -1,5 +1,4 @@
 name: The route audit reads each file, and outlives an audit that fails
-tags: [v1]
 project:
   files:
     src/routes/admin.ts: app.delete("/users/:id", removeUser)

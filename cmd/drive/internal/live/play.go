@@ -173,7 +173,7 @@ func (s *session) doStep(ctx context.Context, a action, response *Response) erro
 		response.Reading = response.Pictures[len(response.Pictures)-1]
 	} else if value := s.Value(); value != nil {
 		reading, _ := json.MarshalIndent(value, "", "  ")
-		response.Reading = s.Hide(string(reading))
+		response.Reading = string(s.HideInJSON(reading))
 	}
 	return nil
 }
