@@ -29,6 +29,7 @@ type value struct {
 	items   []*value // of a list, map or struct
 	strays  []*node  // keys that the struct does not have
 	short   bool     // a struct written without keys
+	shortOf *shape   // the struct whose short form it is
 	isStep  bool
 	failed  bool // its mistake is already reported
 }
@@ -100,6 +101,7 @@ func (b *binder) fit(written *node, s *shape, rules *option, name string, key Po
 	case s.kind == structShape && s.short != nil:
 		v.short = true
 		v.items = []*value{b.fit(n, s.short.shape, s.short, s.short.name, n.pos)}
+		v.items[0].shortOf = s
 	}
 	return v
 }

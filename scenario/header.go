@@ -168,6 +168,7 @@ func (b *binder) header(root *node) Header {
 			}
 		}
 	}
+	b.checkTheme(v, h)
 	listed := map[string]int{}
 	for _, tool := range h.Tools {
 		if line, twice := listed[tool.Name]; twice && tool.Name != "" {

@@ -128,7 +128,7 @@ func TestSteps(t *testing.T) {
 func TestEncodingsAgree(t *testing.T) {
 	const file = "steps:\n  - submit: |\n      café 👩‍💻\n      two\n  - waitfor: 你好\n"
 	describe := func(text string) string {
-		scenarios, err := testLoader.load("a.yaml", []byte(text), Inputs{})
+		scenarios, err := testLoader.LoadText("a.yaml", []byte(text), Inputs{})
 		if len(scenarios) != 1 || !scenarios[0].Incomplete || len(scenarios[0].Steps) != 1 {
 			t.Fatalf("want an incomplete scenario with its good step, got %v, %v", scenarios, err)
 		}
@@ -140,7 +140,7 @@ func TestEncodingsAgree(t *testing.T) {
 	for _, variant := range []string{"\ufeff" + file, crlf, little, big} {
 		equal(t, describe(variant), describe(file))
 	}
-	_, err := testLoader.load("a.yaml", []byte("steps:\n  - submit: caf\xe9\n"), Inputs{})
+	_, err := testLoader.LoadText("a.yaml", []byte("steps:\n  - submit: caf\xe9\n"), Inputs{})
 	wantError(t, err, "a.yaml:2:16: the file is not saved as UTF-8")
 }
 

@@ -49,10 +49,11 @@ func (l *Loader) Load(path string, in Inputs) ([]*Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l.load(path, data, in)
+	return l.LoadText(path, data, in)
 }
 
-func (l *Loader) load(path string, data []byte, in Inputs) ([]*Scenario, error) {
+// LoadText is Load for text that stands for the file at path.
+func (l *Loader) LoadText(path string, data []byte, in Inputs) ([]*Scenario, error) {
 	r := &report{}
 	root := r.parse(path, data, nil)
 	switch {
@@ -74,8 +75,9 @@ func (l *Loader) load(path string, data []byte, in Inputs) ([]*Scenario, error) 
 	})
 	lateNames := append([]string{"project", "session"}, in.Late...)
 	failures := r.failures
-	vars := r.pairs(root, "vars")
-	combinations, matrix := r.combinations(r.pairs(root, "matrix"), vars, given, lateNames)
+	vars, axes := r.pairs(root, "vars"), r.pairs(root, "matrix")
+	r.checkMentions(root, vars, axes)
+	combinations, matrix := r.combinations(axes, vars, given, lateNames)
 	headerGood := r.failures == failures
 	files := map[*node]*node{}
 	var scenarios []*Scenario

@@ -110,6 +110,9 @@ func (b *binder) axis(key, written *node) []*node {
 		b.addf(list.pos, "the values of %q cannot be worked out. They can use only vars that do not use the matrix.", key.text)
 	case list.kind == emptyNode || len(values) == 0:
 		b.addf(key.pos, "%q has no values, so the scenario would never run. List at least one, such as [a, b].", key.text)
+	case list.kind == plainNode && !list.expanded && strings.Contains(list.text, ","):
+		before, at, after := list.pos.split()
+		b.addf(list.pos, "without brackets this is one value. If it is meant to be, put it in quotes. For several, write:%s", lineToWrite(before+"["+at+"]"+after))
 	default:
 		seen := map[string]bool{}
 		return slices.DeleteFunc(slices.Clone(values), func(value *node) bool {

@@ -74,13 +74,13 @@ func TestWordsSurvive(t *testing.T) {
 	for _, place := range places {
 		for _, text := range texts {
 			file := "steps:\n" + strings.Replace(place, "%s", text, 1) + "\n"
-			scenarios, err := testLoader.load("a.yaml", []byte(file), Inputs{})
+			scenarios, err := testLoader.LoadText("a.yaml", []byte(file), Inputs{})
 			if err != nil {
 				problem := err.(Problems)[0] //nolint:errorlint // the documented type
 				lines, advice := strings.Split(file, "\n"), strings.Split(problem.Message, "\n")
 				row := problem.Pos.Line - 1
 				lines[row] = lines[row][:indentation(lines[row])] + strings.TrimSpace(advice[len(advice)-1])
-				if scenarios, err = testLoader.load("a.yaml", []byte(strings.Join(lines, "\n")), Inputs{}); err != nil {
+				if scenarios, err = testLoader.LoadText("a.yaml", []byte(strings.Join(lines, "\n")), Inputs{}); err != nil {
 					t.Errorf("the advice does not work:\n%v", problem)
 					continue
 				}
@@ -93,7 +93,7 @@ func TestWordsSurvive(t *testing.T) {
 }
 
 func TestExcerptIsHarmless(t *testing.T) {
-	_, err := testLoader.load("a.yaml", []byte("steps:\n  - submit: 你好\x1b[2J\u202e\n"), Inputs{})
+	_, err := testLoader.LoadText("a.yaml", []byte("steps:\n  - submit: 你好\x1b[2J\u202e\n"), Inputs{})
 	equal(t, strings.Split(err.Error(), "\n")[1:], []string{"   2 |   - submit: 你好␛[2J\ufffd", "     |                 ^"})
 }
 

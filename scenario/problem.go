@@ -8,7 +8,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/agnivade/levenshtein"
 	"github.com/rivo/uniseg"
 )
 
@@ -186,84 +185,10 @@ type keyError struct {
 func (e *keyError) Error() string { return e.err.Error() }
 func (e *keyError) Unwrap() error { return e.err }
 
-// Suggest returns ` Did you mean "x"?` for the choice that word most likely
-// misspells, or "" if none is near.
-func Suggest(word string, choices []string) string {
-	if best := nearest(word, choices); best != "" {
-		return fmt.Sprintf(" Did you mean %q?", best)
-	}
-	return ""
-}
-
-func nearest(word string, choices []string) string {
-	const longestName = 100
-	if len(word) > longestName {
-		return ""
-	}
-	word = strings.ToLower(word)
-	best, least := "", min(3, max(1, len(word)/3))+1
-	for _, choice := range choices {
-		lower := strings.ToLower(choice)
-		distance := levenshtein.ComputeDistance(word, lower)
-		if distance == 2 && slices.Equal(slices.Sorted(slices.Values([]byte(word))), slices.Sorted(slices.Values([]byte(lower)))) {
-			distance = 1 // two letters swapped
-		}
-		if distance < least && distance < len(choice) || distance == 0 && least > 0 {
-			best, least = choice, distance
-		}
-	}
-	return best
-}
-
 // listing joins words as "a, b or c".
 func listing(words []string, conjunction string) string {
 	if len(words) < 2 {
 		return strings.Join(words, "")
 	}
 	return strings.Join(words[:len(words)-1], ", ") + " " + conjunction + " " + words[len(words)-1]
-}
-
-// report gathers the problems of one load, and counts its work against MaxExpansion.
-type report struct {
-	problems Problems
-	seen     map[Problem]bool
-	failures int // grows with each problem, listed or not
-	spent    int
-}
-
-func (r *report) addf(pos Pos, format string, args ...any) { r.add(pos.Problemf(format, args...)) }
-
-func (r *report) add(p *Problem) {
-	r.failures++
-	// A line that the scan had to mend has its message, and its columns have moved.
-	if r.stopped() || r.seen[*p] || p.Pos.source != nil && p.Pos.source.mended[p.Pos.Line] {
-		return
-	}
-	if r.seen == nil {
-		r.seen = map[Problem]bool{}
-	}
-	r.seen[*p] = true
-	if len(r.problems) == MaxProblems {
-		p = p.Pos.Problemf("there are more than %d mistakes, so checking stops here. Mend the others and check again.", MaxProblems)
-	}
-	r.problems = append(r.problems, p)
-}
-
-// stopped reports whether a limit has ended the work.
-func (r *report) stopped() bool { return r.spent > MaxExpansion || len(r.problems) > MaxProblems }
-
-// spend counts bytes of work, and reports whether the work may go on.
-func (r *report) spend(pos Pos, bytes int) bool {
-	if !r.stopped() && r.spent+bytes > MaxExpansion {
-		r.addf(pos, "with its ${{ }}, includes and matrix written out, the scenario grows past the limit of %d MB here. Make it smaller, or split it.", MaxExpansion>>20)
-	}
-	r.spent += bytes
-	return !r.stopped()
-}
-
-func (r *report) err() error {
-	if len(r.problems) == 0 {
-		return nil
-	}
-	return r.problems.Sorted()
 }

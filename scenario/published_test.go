@@ -63,7 +63,7 @@ func FuzzLoad(f *testing.F) {
 	f.Add([]byte(strings.ReplaceAll(strings.ReplaceAll(string(txtar.Parse([]byte(everything)).Comment), "fixture/a", "values.go"), "fixture", "testdata")))
 	schema := publishedSchema()
 	f.Fuzz(func(t *testing.T, data []byte) {
-		scenarios, err := testLoader.load("a.yaml", data, testInputs)
+		scenarios, err := testLoader.LoadText("a.yaml", data, testInputs)
 		if err != nil {
 			if text := err.Error(); !strings.Contains(text, ":") || strings.HasPrefix(text, ":") || strings.ContainsAny(text, "\x1b\r\x00") {
 				t.Fatalf("bad message: %q", text)

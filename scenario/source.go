@@ -37,6 +37,15 @@ func (s *source) wholeLine(line int) Pos {
 
 func indentation(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
 
+// ReadText reads a file as Load does. The error is Problems.
+func ReadText(path string) ([]byte, error) {
+	data, err := readFile(path)
+	if err != nil {
+		return nil, Problems{Pos{File: path}.Problemf("this file %s", sentence(err))}
+	}
+	return data, nil
+}
+
 // readFile reads one byte more than MaxFileSize at most. Its error completes
 // a sentence about the file.
 func readFile(path string) ([]byte, error) {

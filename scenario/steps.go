@@ -215,11 +215,7 @@ func (r *reader) unknownVerb(name *node) {
 		r.addf(name.pos, "a colon and a space must follow %q. Write:%s", verb, lineToWrite(before+verb+": "+rest+after))
 		return
 	}
-	hint := Suggest(name.text, r.loader.names)
-	if hint == "" {
-		hint = ` Run "drive steps" to list them all.`
-	}
-	r.addf(name.pos, "there is no step called %q.%s", shorten(name.text, 60), hint)
+	r.addf(name.pos, "there is no step called %q.%s", shorten(name.text, 60), r.loader.StepAdvice(name.text))
 }
 
 func (r *reader) straySibling(step Step, key *node) {
@@ -227,7 +223,7 @@ func (r *reader) straySibling(step Step, key *node) {
 	switch {
 	case slices.Contains(keys, key.text):
 		example := key.text + ": ..."
-		if short := step.shape.short; short != nil && !short.shortOnly && short.name != key.text {
+		if short := step.shape.short; short != nil && !short.shortOnly && short.name != key.text && step.value.kind != emptyNode {
 			example = short.name + ": ...\n      " + example
 		}
 		r.addf(key.pos, "%q is an option of %q, so it goes under it, indented further:\n  - %s:\n      %s", key.text, step.Verb, step.Verb, example)

@@ -87,6 +87,10 @@ func explain(v *value, name, keyword string) string {
 	switch {
 	case n.kind == emptyNode:
 		return fmt.Sprintf("%q has no value. Give it %s.%s", name, v.expected(), commentHint(n.pos))
+	case v.shape.kind == mapShape && n.kind == listNode:
+		return wrong + " Write each pair on a line of its own, without a dash."
+	case v.shape.kind == mapShape:
+		return wrong + " Put a name and a colon before each value, as in {name: value}."
 	case len(rules.enum) > 0 && n.isScalar():
 		return wrong + Suggest(n.text, rules.enum)
 	case n.expanded:
@@ -99,6 +103,8 @@ func explain(v *value, name, keyword string) string {
 		return fmt.Sprintf("%q takes no value. Write only:\n  - %s", name, name)
 	case n.kind == textNode && slices.Contains([]shapeKind{boolShape, intShape, floatShape}, v.shape.kind) && resolvePlain(n.text) != n.text && n.text != "":
 		return wrong + " Write it without quotes."
+	case v.shortOf != nil && !v.shape.isText() && len(v.shortOf.keys()) > 1:
+		return wrong + fmt.Sprintf(" For more, give it options in { }: %s.", listing(v.shortOf.keys(), "or"))
 	}
 	return wrong
 }
@@ -148,17 +154,24 @@ func (b *binder) explainKeys(v *value, name string) {
 	if v.isStep {
 		keys = append(keys, "timeout")
 	}
-	var meant []string
+	var guessed []string
 	for _, stray := range v.strays {
 		what := fmt.Sprintf("%q has no option called %q.", name, stray.text)
 		if name == "" {
 			what = fmt.Sprintf("there is no setting called %q.", stray.text)
 		}
-		guess := nearest(stray.text, keys)
-		meant = append(meant, guess)
+		guess, nesting := meant(stray.text, keys), v.shape.nestingAdvice(stray.text)
+		guessed = append(guessed, guess...)
 		switch {
-		case guess != "":
-			b.addf(stray.pos, "%s Did you mean %q?", what, guess)
+		case len(guess) > 0:
+			b.addf(stray.pos, "%s%s", what, didYouMean(guess...))
+		case name == "" && nesting != "":
+			b.addf(stray.pos, "%s%s", what, nesting)
+		case nesting != "" && (!v.shape.takesText() || !isSentence(v.node)):
+			b.addf(stray.pos, "%s It takes %s.\n%s", what, listing(keys, "and"), nesting[1:])
+		case v.rules.shape != nil && v.rules.shape.kind == listShape && isSentence(v.node) && v.node.items[0].scalar() == true:
+			b.addf(stray.pos, "%s It needs a list of names. Write:\n  %s: [%s]", what, name, stray.text)
+			return
 		case v.shape.takesText() && len(v.items) == 0 && (isSentence(v.node) || v.node.flow):
 			b.addf(stray.pos, "%s It takes %s.\nIf all of it is text, put it in quotes:%s", what, listing(keys, "and"), quotedLine(v.node.pos))
 			return
@@ -169,7 +182,7 @@ func (b *binder) explainKeys(v *value, name string) {
 		}
 	}
 	for _, o := range v.shape.options {
-		if !o.required || v.field(o.name) != nil || slices.Contains(meant, o.name) {
+		if !o.required || v.field(o.name) != nil || slices.Contains(guessed, o.name) {
 			continue
 		}
 		if o == v.shape.short && (o.shortOnly || len(v.node.keys) == 0) {

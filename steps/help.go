@@ -32,16 +32,16 @@ func Help(name string) (string, error) {
 		writeOptions(&text, scenario.HeaderReference(), "  ")
 		return text.String(), nil
 	}
-	var names []string
+	var verbs []scenario.Verb
 	for _, step := range All() {
-		if names = append(names, step.Name); step.Name != name {
+		if verbs = append(verbs, step.Verb()); step.Name != name {
 			continue
 		}
 		fmt.Fprintf(&text, "%s: %s%s\n\nExample:\n%s\n\nOptions:\n", name, step.Summary, restriction(step), listItem(step.Example, "  "))
 		writeOptions(&text, append(step.Verb().Reference(), scenario.OptionDoc{Name: "timeout", Kind: "a duration", Doc: "How long this step may take."}), "  ")
 		return text.String(), nil
 	}
-	return "", fmt.Errorf(`there is no step called %q.%s To list them all, run "drive steps".`, name, scenario.Suggest(name, names))
+	return "", fmt.Errorf(`there is no step called %q.%s`, name, scenario.NewLoader(verbs).StepAdvice(name))
 }
 
 func restriction(step engine.Step) string {

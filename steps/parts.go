@@ -162,9 +162,13 @@ func (p part) script(pos scenario.Pos) (model.Part, *model.Hold) {
 		return model.Reasoning{Text: *k.Reasoning, Pace: pace}, nil
 	case k.ToolCall != nil:
 		broken := k.callBreak()
+		var origin any
+		if broken.CutAfter == nil { // A call that is cut short is meant to be refused.
+			origin = pos
+		}
 		return model.ToolCall{
 			ID: k.ToolCall.ID, Name: engine.ToolName(k.ToolCall.Name), Input: k.ToolCall.Input, Pace: pace,
-			CutAfter: broken.CutAfter, HoldAfter: broken.HoldAfter, Hold: hold, Origin: pos,
+			CutAfter: broken.CutAfter, HoldAfter: broken.HoldAfter, Hold: hold, Origin: origin,
 		}, hold
 	case hold != nil:
 		return hold, hold

@@ -129,41 +129,6 @@ func listRequests(b *engine.Branch, requests []*model.Request) string {
 	return list.String()
 }
 
-// count is an exact number or a range.
-type count struct {
-	Exactly *int `opt:"exactly,shortonly" min:"0" doc:"The exact number."`
-	Min     *int `opt:"min" min:"0" doc:"At least so many."`
-	Max     *int `opt:"max" min:"0" doc:"At most so many."`
-}
-
-func (c count) Validate() error {
-	if c == (count{}) {
-		return errors.New("give a number, or min, max or both")
-	}
-	if c.Min != nil && c.Max != nil && *c.Min > *c.Max {
-		return errors.New("min is more than max, so no number fits. Swap them")
-	}
-	return nil
-}
-
-func (c count) tooFew(n int) bool {
-	least := cmp.Or(c.Exactly, c.Min)
-	return least != nil && n < *least
-}
-func (c count) tooMany(n int) bool { most := cmp.Or(c.Exactly, c.Max); return most != nil && n > *most }
-
-func (c count) String() string {
-	switch {
-	case c.Exactly != nil:
-		return fmt.Sprint(*c.Exactly)
-	case c.Max == nil:
-		return fmt.Sprintf("at least %d", *c.Min)
-	case c.Min == nil:
-		return fmt.Sprintf("at most %d", *c.Max)
-	}
-	return fmt.Sprintf("%d to %d", *c.Min, *c.Max)
-}
-
 type expectRequestsOptions struct {
 	Count       *count   `opt:"count,short" doc:"How many there are. Without it, at least one."`
 	NotContains []string `opt:"notContains,nonempty" doc:"Text that must be in none of them."`
@@ -206,59 +171,3 @@ var expectRequests = engine.Define(engine.Spec{
 	})
 	return b.Await(ctx, func() error { return o.check(b) })
 })
-
-type expectMessagesOptions struct {
-	User []string `opt:"user,short,required" doc:"Every message that the user has sent."`
-}
-
-var expectMessages = engine.Define(engine.Spec{
-	Name:    "expectMessages",
-	Summary: "Checks the server's own record of the user's messages. They must be exact, in order and there once each, over all top-level sessions.",
-	Example: "expectMessages: {user: [First, Second]}",
-	Traits:  engine.UsesServer,
-}, func(ctx context.Context, b *engine.Branch, o expectMessagesOptions) error {
-	return pollSettled(ctx, b, func() error {
-		conversations, err := conversations(ctx, b)
-		var got []string
-		for _, conversation := range conversations {
-			for _, message := range conversation.Messages {
-				if conversation.Parent == "" && message.Role == "user" {
-					got = append(got, message.Text)
-				}
-			}
-		}
-		if err != nil || slices.Equal(got, o.User) {
-			return err
-		}
-		return engine.NotYetf("the server has other messages from the user.\nIt has:   %s\nExpected: %s", quoteAll(b, got), quoteAll(b, o.User))
-	})
-})
-
-func conversations(ctx context.Context, b *engine.Branch) ([]opencode.Conversation, error) {
-	client, err := b.API()
-	if err != nil {
-		return nil, err
-	}
-	return client.Conversations(ctx)
-}
-
-func quoteAll(b *engine.Branch, texts []string) string {
-	quoted := make([]string, len(texts))
-	for i, text := range texts {
-		quoted[i] = b.Quote(text)
-	}
-	return cmp.Or(strings.Join(quoted, ", "), "none")
-}
-
-// pollSettled is for a check that could be true only in passing: it must still hold once things have settled.
-func pollSettled(ctx context.Context, b *engine.Branch, check func() error) error {
-	return b.Poll(ctx, func() error {
-		if err := check(); err != nil {
-			return err
-		}
-		if _, err := b.Settle(ctx, engine.Stalled); err != nil {
-			return err
-		}
-		return check()
-	})
-}

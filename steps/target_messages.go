@@ -47,17 +47,20 @@ func (t target) whyMissing(b *engine.Branch, s sight) string {
 	}
 	missing := name + " is not on the screen."
 	if t.used() {
-		return missing + listNodes(s)
+		return missing + lastMisuse(b) + listNodes(s)
 	}
+	prompt, typed := s.tui.Prompt(s.screen)
 	words := t.words(s.screen)
 	if len(words) == 0 {
 		if nearest := find.Nearest(b.Public(s.screen), t.Text); nearest != "" {
-			return missing + "\nThe nearest text is " + b.Quote(nearest) + "."
+			missing += "\nThe nearest text is " + b.Quote(nearest) + "."
 		}
-		return missing
+		if typed && t.In == "" {
+			missing += "\n" + `The text in the prompt box has not been sent. "submit" types and sends; "type" only types.`
+		}
+		return missing + lastMisuse(b)
 	}
 	first := words[0]
-	prompt, typed := s.tui.Prompt(s.screen)
 	switch inPrompt := first.Box().Overlaps(prompt); {
 	case inPrompt && typed && t.In == "":
 		return name + ` is only in the prompt box, not yet sent. To look there, add "in: prompt".`

@@ -197,3 +197,16 @@ var sleep = engine.Define(engine.Spec{
 }, func(ctx context.Context, _ *engine.Branch, o sleepOptions) error {
 	return wake.Sleep(ctx, o.Duration)
 })
+
+// pollSettled is for a check that could be true only in passing: it must still hold once things have settled.
+func pollSettled(ctx context.Context, b *engine.Branch, check func() error) error {
+	return b.Poll(ctx, func() error {
+		if err := check(); err != nil {
+			return err
+		}
+		if _, err := b.Settle(ctx, engine.Stalled); err != nil {
+			return err
+		}
+		return check()
+	})
+}
