@@ -89,9 +89,6 @@ func (b *binder) decodeStruct(v *value, target reflect.Value) bool {
 	for _, index := range v.shape.posFields {
 		target.FieldByIndex(index).Set(reflect.ValueOf(v.node.pos))
 	}
-	for _, index := range v.shape.shortFields {
-		target.FieldByIndex(index).SetBool(v.short)
-	}
 	whole := !v.failed
 	if v.readsOwnText() {
 		err := setText(target, v.node.text)

@@ -119,7 +119,7 @@ func TestSteps(t *testing.T) {
 	wait := options.(waitOptions)
 	equal(t, []any{wait.Text, *wait.Nth, wait.In, timeout}, []any{"Hi", 3, "screen", 2 * time.Second})
 	equal(t, []bool{steps[3].Has("text"), steps[3].Has("timeout"), steps[3].Has("in")}, []bool{true, true, false})
-	equal(t, resolve[queueOptions](t, steps[4], Scope{}).Reply, []part{{Text: "one", Short: true}, {Text: "b"}, {Text: "two", Short: true}})
+	equal(t, resolve[queueOptions](t, steps[4], Scope{}).Reply, []part{{Text: "one"}, {Text: "b"}, {Text: "two"}})
 	equal(t, steps[4].String(), "queue: [one, {text: b}, two]")
 	equal(t, resolve[textOptions](t, steps[5], Scope{}).Text, "plain text on two lines")
 	equal(t, resolve[pressOptions](t, steps[6], Scope{}).Keys, []key{{"esc"}, {"enter"}})
@@ -306,5 +306,12 @@ func BenchmarkLoad(b *testing.B) {
 func BenchmarkCompileHeaderSchema(b *testing.B) {
 	for b.Loop() {
 		documentShape().compile()
+	}
+}
+
+func TestAliasesOfALongTextAreRefused(t *testing.T) {
+	_, err := loadText(t, "vars:\n  a: &a "+strings.Repeat("x", 1<<20)+"\n  b: ["+strings.Repeat("*a, ", 90_000)+"]\nsteps: [report]", Inputs{})
+	if err == nil || !strings.Contains(err.Error(), "past the limit of 64 MB") {
+		t.Errorf("got %v", err)
 	}
 }

@@ -17,11 +17,13 @@ func (r *report) checkMentions(root *node, values ...*node) {
 			unused[key.text] = nil
 		}
 	}
+	seen := map[Pos]bool{}
 	var walk func(n *node)
 	walk = func(n *node) {
-		if !r.spend(n.pos, len(n.text)) { // Aliases can repeat a long text.
+		if seen[n.pos] && n.isScalar() { // An alias can repeat a long text.
 			return
 		}
+		seen[n.pos] = n.isScalar()
 		for _, m := range mention.FindAllStringSubmatch(n.text, -1) {
 			if first, is := unused[m[2]]; is && m[1] == "${{" {
 				delete(unused, m[2])

@@ -168,6 +168,10 @@ func (t *tree) build(y *yaml.Node, depth int) *node {
 		if t.aliased++; t.aliased > MaxAliasValues {
 			return t.refuse(t.position(t.alias).Problemf("the aliases (*name) of this file stand for more than %d values, which is the limit. Use fewer aliases inside one another.", MaxAliasValues))
 		}
+		if !t.spend(t.position(t.alias), len(y.Value)) {
+			t.refused = true
+			return &node{kind: brokenNode}
+		}
 	}
 	if depth > MaxNesting {
 		return t.refuse(tooDeep(n.pos))

@@ -40,7 +40,6 @@ type shape struct {
 	options     []*option // of a struct
 	short       *option
 	posFields   [][]int
-	shortFields [][]int
 
 	validator func() *jsonschema.Schema
 }
@@ -161,8 +160,6 @@ func (s *shape) collect(typ reflect.Type, outer []int) {
 			s.options = append(slices.DeleteFunc(s.options, func(same *option) bool { return same.name == o.name }), o)
 		case field.Type == reflect.TypeFor[Pos]():
 			s.posFields = append(s.posFields, index)
-		case field.Type == reflect.TypeFor[Short]():
-			s.shortFields = append(s.shortFields, index)
 		case field.Anonymous && field.Type.Kind() == reflect.Struct:
 			s.collect(field.Type, index)
 		}

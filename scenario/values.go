@@ -9,9 +9,6 @@ import (
 	"strings"
 )
 
-// Short is an untagged field that tells whether its struct was written in short form.
-type Short bool
-
 // DiskPath is the absolute path of a file or folder that exists. It is written
 // relative to the file that names it.
 type DiskPath string

@@ -30,7 +30,7 @@ import (
 // (a JSON value), encoding.TextUnmarshaler, [DiskPath], [Included], []Step, or
 // a pointer, slice, map or struct of those. A pointer is nil when absent, one
 // value stands for a list of one, and embedded structs are flattened. Untagged
-// fields of type [Pos] and [Short] are filled in.
+// fields of type [Pos] are filled in.
 //
 // A type's Validate() error is called once all of its value is good and known.
 // As in Go, an outer Validate hides an embedded one. See [At].

@@ -48,7 +48,6 @@ type part struct {
 		Name  string         `opt:"name,required"`
 		Input map[string]any `opt:"input"`
 	} `opt:"toolCall"`
-	Short Short
 }
 
 type queueOptions struct {
