@@ -13,10 +13,12 @@ steps:
   - submit: Make a list
   - waitFor: All of that worked.
   - screenshot: succeeded
-  - queue: {toolCall: {name: read, input: {path: missing.txt}}}
-  - queue: {toolCall: {name: edit, input: {path: notes.txt, oldString: eggs, newString: bread}}}
+  - queue: {toolCall: {id: missing, name: read, input: {path: missing.txt}}}
+  - queue: {toolCall: {id: unmatched, name: edit, input: {path: notes.txt, oldString: eggs, newString: bread}}}
   - queue: {toolCall: {name: shell, input: {command: "echo No rule for target; exit 2"}}}
   - queue: None of that worked.
   - submit: Now break things
   - waitFor: None of that worked.
   - screenshot: failed
+  - expectTool: {call: missing, status: failed}
+  - expectTool: {call: unmatched, status: failed}
