@@ -1,7 +1,5 @@
 package scenario
 
-import ()
-
 // report gathers the problems of one load, and counts its work against MaxExpansion.
 type report struct {
 	problems Problems

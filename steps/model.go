@@ -44,7 +44,7 @@ func (a answer) parts() []part {
 }
 
 func (a answer) Validate() error {
-	switch inline := !a.partKeys.empty(); {
+	switch inline := !a.empty(); {
 	case inline && a.Reply != nil:
 		return scenario.At("reply", errors.New(`the reply is given twice: under "reply" and beside it. Put every part in the list under "reply"`))
 	case inline:

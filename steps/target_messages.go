@@ -13,7 +13,7 @@ import (
 func (t target) describe(b *engine.Branch) string {
 	var words []string
 	if t.used() {
-		words = append(words, t.semantics.String())
+		words = append(words, t.String())
 	}
 	if t.Text != "" {
 		words = append(words, b.Quote(t.Text))
