@@ -1,7 +1,7 @@
 # Everything that the build installs goes into .tools, which git ignores.
 OPENCODE2_VERSION := 2.2.5
 OPENCODE1_VERSION := 1.19.5
-LINT_VERSION      := v2.15.0
+LINT_VERSION      := 2.12.2
 # These two check the CI recipe in the docs, and what the schema gives an editor.
 ACTIONLINT_VERSION := v1.7.12
 YAML_LS_VERSION    := 2.0.0
@@ -9,7 +9,7 @@ YAML_LS_VERSION    := 2.0.0
 TOOLS     := .tools
 OPENCODE2 := $(TOOLS)/opencode-$(OPENCODE2_VERSION)/node_modules/.bin/opencode
 OPENCODE1 := $(TOOLS)/opencode-$(OPENCODE1_VERSION)/node_modules/.bin/opencode
-LINT      := $(TOOLS)/lint-$(LINT_VERSION)/golangci-lint
+LINT      := $(TOOLS)/lint-$(LINT_VERSION)/bin/golangci-lint
 ACTIONLINT := $(TOOLS)/actionlint-$(ACTIONLINT_VERSION)/actionlint
 YAML_LS    := $(TOOLS)/yaml-ls-$(YAML_LS_VERSION)/node_modules/.bin/yaml-language-server
 
@@ -23,7 +23,7 @@ export DRIVE_OPENCODE1 ?= $(CURDIR)/$(OPENCODE1)
 PREFIX    ?= $(HOME)/.local
 PLATFORMS := linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
 
-.PHONY: build install dist demo test lint bench generate goldens
+.PHONY: tools build install dist demo test lint bench generate goldens
 
 build:
 	$(BUILD) -o bin/drive ./cmd/drive
@@ -46,10 +46,12 @@ dist:
 demo: build $(OPENCODE2)
 	bin/drive test scenarios/*.yaml
 
+tools: $(OPENCODE2) $(OPENCODE1) $(ACTIONLINT) $(YAML_LS)
+
 # One package at a time: most of the work is OpenCode's, and it needs the cores.
 # To run some: make test TEST='./cmd/drive -run TestScript/goldens'
 TEST ?= ./...
-test: $(OPENCODE2) $(OPENCODE1) $(ACTIONLINT) $(YAML_LS)
+test: tools
 	PATH="$(CURDIR)/$(dir $(ACTIONLINT)):$(CURDIR)/$(dir $(YAML_LS)):$$PATH" go test -p 1 -timeout 30m $(TEST)
 
 lint: $(LINT)
@@ -77,8 +79,13 @@ $(OPENCODE2):
 $(OPENCODE1):
 	$(NPM) $(TOOLS)/opencode-$(OPENCODE1_VERSION) opencode-ai@$(OPENCODE1_VERSION)
 
+# Building it takes minutes, so conda-forge's build is used where micromamba is installed.
 $(LINT):
-	GOBIN="$(CURDIR)/$(dir $(LINT))" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINT_VERSION)
+ifneq ($(shell command -v micromamba),)
+	micromamba create -q -y -p "$(CURDIR)/$(TOOLS)/lint-$(LINT_VERSION)" -c conda-forge golangci-lint=$(LINT_VERSION)
+else
+	GOBIN="$(CURDIR)/$(dir $(LINT))" go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINT_VERSION)
+endif
 
 $(ACTIONLINT):
 	GOBIN="$(CURDIR)/$(dir $(ACTIONLINT))" go install github.com/rhysd/actionlint/cmd/actionlint@$(ACTIONLINT_VERSION)

@@ -40,7 +40,7 @@ func (r *Run) unanswered(request *model.Request) string {
 	if r.Model.Looping(request) {
 		return fmt.Sprintf(`%s goes unanswered, because a "serve" step has answered with a tool call again and again. Give that step a "when", and serve another reply for the tool's result, which is: %s`, who, r.Quote(request.News()))
 	}
-	return fmt.Sprintf(`%s is waiting for the model, and no reply fits it. Add a "queue" step for it. It says: %s`, who, r.Quote(request.News()))
+	return fmt.Sprintf(`%s is waiting for the model, and no reply fits it. Add a "queue" step for it, further up: OpenCode asks again after each tool call, subagent and retried error. It says: %s`, who, r.Quote(request.News()))
 }
 
 // scriptGap says what a session waits for that the scenario does not give it, or "".

@@ -157,16 +157,16 @@ func TestGestures(t *testing.T) {
 		{"two\x1b[201~\r\x1b[1", "two|enter|"},
 	} {
 		var got []string
-		raw := ""
+		var raw strings.Builder
 		for _, g := range reader.Read(c[0]) {
-			if raw += g.Raw; g.Key != nil {
+			if raw.WriteString(g.Raw); g.Key != nil {
 				g.Text = g.Key.String()
 			} else if m := g.Mouse; m != nil {
 				g.Text = fmt.Sprintf("%d %d %d,%d", m.Action, m.Button, m.X, m.Y)
 			}
 			got = append(got, g.Text)
 		}
-		if strings.Join(got, "|") != c[1] || raw != c[0] {
+		if strings.Join(got, "|") != c[1] || raw.String() != c[0] {
 			t.Errorf("%q: %q, want %q", c[0], got, c[1])
 		}
 	}

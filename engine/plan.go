@@ -167,5 +167,8 @@ func (p *Plan) Unsupported(install *opencode.Install) scenario.Problems {
 	for i, problem := range bound {
 		bound[i] = problem.Pos.Problemf("%s, and this is OpenCode %s. To skip the scenario here, add this line at its top: opencode: {versions: [2]}", problem.Message, install.Version)
 	}
+	if err := install.CheckTheme(p.Header.TUIConfig); err != nil {
+		bound = append(bound, p.KeyPos("tuiConfig", "theme").Problemf("%v", err))
+	}
 	return bound
 }

@@ -13,7 +13,7 @@ var themes = []string{
 	"opencode", "orng", "osaka-jade", "palenight", "rosepine", "solarized", "synthwave84", "system", "tokyonight", "vercel", "vesper", "zenburn",
 }
 
-const themeExample = "\n  tuiConfig: {theme: {name: nord}}\n  opencode: {versions: [2]}"
+const themeExample = "\n  tuiConfig: {theme: {name: nord}}"
 
 // checkTheme refuses a theme that OpenCode would pass over in silence, which leaves a golden of the default one.
 func (b *binder) checkTheme(header *value, h Header) {
@@ -26,18 +26,11 @@ func (b *binder) checkTheme(header *value, h Header) {
 	if misplaced := setting("config"); misplaced != nil {
 		b.addf(misplaced.pos, `a theme has no effect under "config". Choose it like this:%s`, themeExample)
 	}
-	name, major := setting("tuiConfig"), 1
-	if name == nil || name.unknown() {
-		return
+	name := setting("tuiConfig")
+	if name != nil && name.kind == mapNode {
+		name = name.child("name")
 	}
-	pos := name.pos
-	if name.kind == mapNode {
-		name, major = name.child("name"), 2
-	}
-	switch {
-	case slices.Contains(h.OpenCode.Versions, 3-major):
-		b.addf(pos, "OpenCode 2 takes a theme as {name: nord}, and OpenCode 1 as the name alone, so say which this is for, as in:%s", themeExample)
-	case name != nil && name.isScalar() && !slices.Contains(themes, name.text) && !h.mayBringThemes():
+	if name != nil && !name.unknown() && name.isScalar() && !slices.Contains(themes, name.text) && !h.mayBringThemes() {
 		b.addf(name.pos, "there is no theme called %q.%s", name.text, cmp.Or(Suggest(name.text, themes),
 			` For your own, put its file in .config/opencode/themes under "home".`+"\nOpenCode's are "+listing(themes, "and")+"."))
 	}

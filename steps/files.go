@@ -69,12 +69,17 @@ var expectFile = engine.Define(engine.Spec{
 })
 
 func (o expectFileOptions) check(b *engine.Branch, folder sandbox.Folder) error {
-	switch there := folder.Has(string(o.Path)); {
+	switch there, err := folder.Exists(string(o.Path)); {
+	case err != nil:
+		return fmt.Errorf("%s cannot be looked at: %w", o.Path, err)
 	case there && !o.Exists:
 		return engine.NotYetf("%s is there, and should not be.", o.Path)
 	case !there && o.Exists:
 		return engine.NotYet(func() string {
-			files, _ := folder.Snapshot()
+			var files sandbox.Snapshot
+			if !o.Home { // In a workflow, that is the user's whole home.
+				files, _ = folder.Snapshot()
+			}
 			return fmt.Sprintf("there is no file %s.%s", o.Path, scenario.Suggest(string(o.Path), slices.Sorted(maps.Keys(files))))
 		})
 	case !o.readsText():

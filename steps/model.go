@@ -76,9 +76,6 @@ func (a answer) rule(b *engine.Branch) *model.Rule {
 		}
 		scripted, hold := part.script(pos)
 		rule.Parts = append(rule.Parts, scripted)
-		if part.ToolCall != nil {
-			forbidMisuse(b)
-		}
 		if hold == nil {
 			continue
 		}

@@ -11,8 +11,10 @@ import (
 	"strings"
 	"syscall"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/urfave/cli/v3"
 
+	"drive/cmd/drive/internal/suite"
 	"drive/scenario"
 )
 
@@ -74,7 +76,9 @@ func noSuchCommand(_ context.Context, command *cli.Command) error {
 	for _, inner := range command.Commands {
 		names = append(names, inner.Name)
 	}
-	if name := command.Args().First(); name != "" {
+	if name := command.Args().First(); suite.IsScenario(name) && command == command.Root() {
+		return fmt.Errorf("name a command before the file, as in: drive test %s", shellescape.Quote(name))
+	} else if name != "" {
 		return fmt.Errorf("there is no command %q.%s To list them, run \"%s help\".", name, scenario.Suggest(name, names), command.FullName())
 	}
 	if err := cli.ShowSubcommandHelp(command); err != nil {

@@ -13,7 +13,7 @@ func Nearest(s *terminal.Screen, text string) string {
 	const longest = 200
 	wanted := []rune(strings.ToLower(strings.Join(strings.Fields(text), " ")))
 	wanted = wanted[:min(len(wanted), longest)]
-	best, bestDistance := "", len(wanted)*6/10+1
+	best, bestDistance := "", len(wanted)/2+1
 	for _, l := range readLines(s) {
 		words := strings.Fields(string(l.text))
 		for from := range words {

@@ -207,18 +207,18 @@ func TestHolds(t *testing.T) {
 func TestChunksAreWholeCharactersAndRepeatable(t *testing.T) {
 	r, random, alphabet := start(t), rand.New(rand.NewPCG(1, 2)), []string{"a", " ", "日", "e\u0301", "👩‍👩‍👧", "🇯🇵", "\r\n"}
 	for range 30 {
-		var text string
+		var text strings.Builder
 		for range random.IntN(80) {
-			text += alphabet[random.IntN(len(alphabet))]
+			text.WriteString(alphabet[random.IntN(len(alphabet))])
 		}
-		r.Serve(&Rule{Parts: []Part{Text{text, Pace{ChunkSize: random.IntN(4)}}}})
+		r.Serve(&Rule{Parts: []Part{Text{text.String(), Pace{ChunkSize: random.IntN(4)}}}})
 		pieces, again := (<-r.post(t.Context(), chat("turn", ""))).said(), (<-r.post(t.Context(), chat("turn", ""))).said()
 		var got []string
 		for _, piece := range pieces {
 			got = append(got, characters(piece)...)
 		}
-		if !slices.Equal(got, characters(text)) || !slices.Equal(pieces, again) {
-			t.Fatalf("%q came as %q, then as %q", text, pieces, again)
+		if !slices.Equal(got, characters(text.String())) || !slices.Equal(pieces, again) {
+			t.Fatalf("%q came as %q, then as %q", text.String(), pieces, again)
 		}
 	}
 }

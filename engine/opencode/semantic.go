@@ -8,6 +8,7 @@ import (
 	"image"
 	"net/http"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -142,15 +143,16 @@ func (s *Socket) Nodes(ctx context.Context) ([]Node, error) {
 	elements, err := s.Elements(ctx)
 	nodes := snapshot.Nodes
 	// Parents come first, so going backwards finishes each node before its parent needs it.
-	for i := len(nodes) - 1; i >= 0; i-- {
+	for i := range slices.Backward(nodes) {
+		node := &nodes[i]
 		for _, element := range elements {
-			if element.Num == nodes[i].Element {
-				nodes[i].Box = element.Box()
+			if element.Num == node.Element {
+				node.Box = element.Box()
 			}
 		}
 		for parent := range i {
-			if nodes[parent].ID == nodes[i].Parent {
-				nodes[parent].Box = nodes[parent].Box.Union(nodes[i].Box)
+			if nodes[parent].ID == node.Parent {
+				nodes[parent].Box = nodes[parent].Box.Union(node.Box)
 			}
 		}
 	}

@@ -191,13 +191,13 @@ func TestDifferenceFramesChangedCells(t *testing.T) {
 		t.Fatalf("the picture covers %v", img.Rect)
 	}
 	for y, want := range []string{".^.^^.^", "^^^^^^."} {
-		got := ""
+		var got strings.Builder
 		for x := range want {
 			c := img.RGBAAt(x*CellWidth+CellWidth/2, y*CellHeight+1)
-			got += map[bool]string{true: "^", false: "."}[c.R > c.G]
+			got.WriteString(map[bool]string{true: "^", false: "."}[c.R > c.G])
 		}
-		if got != want {
-			t.Errorf("row %d is marked %s, want %s", y, got, want)
+		if got.String() != want {
+			t.Errorf("row %d is marked %s, want %s", y, got.String(), want)
 		}
 	}
 }

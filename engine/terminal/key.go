@@ -112,6 +112,9 @@ func unknownKey(text, word string, held Key) error {
 	if modifierAliases[strings.ToLower(word)] != "" {
 		return fmt.Errorf("%q is only held down; add the key to press with it, as in %q", text, text+"+p")
 	}
+	if strings.Contains(text, ", ") {
+		return fmt.Errorf("%q is several keys. Write them as a list, in square brackets: [%[1]s]", text)
+	}
 	// As in "ctrl-p", "ctrl p" and "^P".
 	parts := strings.FieldsFunc(strings.Replace(text, "^", "ctrl+", 1), func(r rune) bool { return strings.ContainsRune("+-_ ", r) })
 	if joined := strings.Join(parts, "+"); len(parts) > 1 && joined != text {

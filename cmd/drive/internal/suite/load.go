@@ -43,7 +43,11 @@ func Files(args []string) ([]string, error) {
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			near, _ := filepath.Glob(filepath.Join(filepath.Dir(arg), "*"))
-			return nil, fmt.Errorf("there is no file or folder %s.%s", arg, scenario.Suggest(arg, near))
+			advice := scenario.Suggest(arg, near)
+			if meant, _ := filepath.Glob(filepath.Join(DefaultFolder, strings.TrimSuffix(arg, ".yaml")+".y*ml")); meant != nil {
+				advice = fmt.Sprintf(" Did you mean %q?", meant[0])
+			}
+			return nil, fmt.Errorf("there is no file or folder %s.%s", arg, advice)
 		case err != nil:
 			return nil, err
 		case len(args) > 1 && strings.HasPrefix(filepath.Base(arg), "_"):
