@@ -3,8 +3,10 @@ package engine
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
+	"drive/engine/find"
 	"drive/engine/proc"
 	"drive/engine/wake"
 )
@@ -55,6 +57,19 @@ func (t *TUI) pids() []int {
 		return proc.Family(t.session.Pid())
 	}
 	return []int{t.session.Pid()}
+}
+
+// AwaitShellOutput waits until the current TUI has fetched what a running command has just printed.
+// Otherwise the steps that follow would see it on one run and not on the next.
+func (b *Branch) AwaitShellOutput(ctx context.Context, output string) error {
+	output = strings.TrimSpace(output)
+	lastLine, due := output[strings.LastIndexByte(output, '\n')+1:], time.Now().Add(b.options.Install.ShellPoll())
+	return b.Poll(ctx, func() error {
+		if b.tui == nil || time.Now().After(due) || lastLine != "" && find.Text(b.tui.Screen(), lastLine) != nil {
+			return nil
+		}
+		return NotYetf("OpenCode's TUI has not fetched the output.")
+	})
 }
 
 // serverRest waits until the server, if there is one, has nothing left to do.

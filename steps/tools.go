@@ -77,14 +77,6 @@ type aboutCall struct {
 
 func (o aboutCall) Plan(s *engine.Survey) { o.Call.plan(s) }
 
-func (o aboutCall) update(ctx context.Context, b *engine.Branch, update tools.Update) error {
-	call, err := o.Call.find(ctx, b)
-	if err != nil {
-		return err
-	}
-	return call.Update(update)
-}
-
 type takeOptions struct {
 	Call  callName       `opt:"call,short,nonempty" doc:"The call's id, or its tool's name. The default is the next call."`
 	Input map[string]any `opt:"input" doc:"Arguments that the call must have. Texts and numbers must be equal; a list or map may have more."`
@@ -118,7 +110,14 @@ var progress = engine.Define(engine.Spec{
 	Example: "progress: compiling 3 of 7",
 	Traits:  engine.UsesServer,
 }, func(ctx context.Context, b *engine.Branch, o progressOptions) error {
-	return o.update(ctx, b, tools.Update{Status: tools.Open, Output: o.Output, Metadata: o.Metadata})
+	call, err := o.Call.find(ctx, b)
+	if err == nil {
+		err = call.Update(tools.Update{Status: tools.Open, Output: o.Output, Metadata: o.Metadata})
+	}
+	if err != nil || call.Tool != "shell" {
+		return err
+	}
+	return b.AwaitShellOutput(ctx, o.Output)
 })
 
 type succeedOptions struct {
@@ -155,7 +154,11 @@ var fail = engine.Define(engine.Spec{
 	Example: "fail: The disk is full",
 	Traits:  engine.UsesServer,
 }, func(ctx context.Context, b *engine.Branch, o failOptions) error {
-	return o.update(ctx, b, tools.Update{Status: tools.Failed, Output: o.Message})
+	call, err := o.Call.find(ctx, b)
+	if err != nil {
+		return err
+	}
+	return call.Update(tools.Update{Status: tools.Failed, Output: o.Message})
 })
 
 type cancelOptions struct {

@@ -17,7 +17,6 @@ steps:
   - take: {call: find, as: question}
   - take: build
   - progress: compiling 3 of 7
-  - waitFor: compiling 3 of 7
   - screenshot: running
   - progress: linking
   - waitForGone: compiling 3 of 7

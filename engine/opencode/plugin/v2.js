@@ -97,7 +97,7 @@ class ShellControl {
    * @param {string} folder
    * @param {Call} call
    * @param {AbortSignal} signal
-   * @param {{update?: Update, failure?: Error}} outcome
+   * @param {{update?: Update, failure?: Error, shellID?: string}} outcome
    */
   async feed(folder, call, signal, outcome) {
     const pipe = await fs.promises.open(path.join(folder, "output"), "w")
@@ -119,7 +119,9 @@ class ShellControl {
     } catch (error) {
       if (!signal.aborted) {
         outcome.failure = error
-        await pipe.writeFile(shown ? `\n${error.message}` : error.message).catch(() => {})
+        // In the foreground the call itself fails with the message, and the TUI would show this copy only if it happened to poll.
+        const detached = call.input.background || this.background.has(outcome.shellID)
+        if (detached) await pipe.writeFile(shown ? `\n${error.message}` : error.message).catch(() => {})
       }
     } finally {
       await pipe.close()

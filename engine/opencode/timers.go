@@ -10,6 +10,14 @@ import (
 // "Press ctrl+b to move running work to the background" to the screen. A wait for permission counts.
 const hintDelay = 3 * time.Second
 
+// ShellPoll is the longest that a TUI waits, with a little room, before it asks for more of a running command's output.
+func (i *Install) ShellPoll() time.Duration {
+	if _, polls := i.Line.(v2); polls {
+		return 1200 * time.Millisecond
+	}
+	return 0
+}
+
 func (apiV1) HintDue(context.Context) (time.Time, error) { return time.Time{}, nil }
 
 func (a apiV2) HintDue(ctx context.Context) (due time.Time, err error) {
