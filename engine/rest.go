@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"drive/engine/find"
+	"drive/engine/opencode"
 	"drive/engine/proc"
 	"drive/engine/wake"
 )
@@ -63,7 +64,7 @@ func (t *TUI) pids() []int {
 // Otherwise the steps that follow would see it on one run and not on the next.
 func (b *Branch) AwaitShellOutput(ctx context.Context, output string) error {
 	output = strings.TrimSpace(output)
-	lastLine, due := output[strings.LastIndexByte(output, '\n')+1:], time.Now().Add(b.options.Install.ShellPoll())
+	lastLine, due := output[strings.LastIndexByte(output, '\n')+1:], time.Now().Add(opencode.ShellPoll)
 	return b.Poll(ctx, func() error {
 		if b.tui == nil || time.Now().After(due) || lastLine != "" && find.Text(b.tui.Screen(), lastLine) != nil {
 			return nil

@@ -10,13 +10,9 @@ import (
 // "Press ctrl+b to move running work to the background" to the screen. A wait for permission counts.
 const hintDelay = 3 * time.Second
 
-// ShellPoll is the longest that a TUI waits, with a little room, before it asks for more of a running command's output.
-func (i *Install) ShellPoll() time.Duration {
-	if _, polls := i.Line.(v2); polls {
-		return 1200 * time.Millisecond
-	}
-	return 0
-}
+// ShellPoll is the longest, with a little room, that an idle TUI takes to learn of a
+// running command's new output. OpenCode 2 asks for it once a second.
+const ShellPoll = 1200 * time.Millisecond
 
 func (apiV1) HintDue(context.Context) (time.Time, error) { return time.Time{}, nil }
 
