@@ -5,6 +5,9 @@ LINT_VERSION      := 2.12.2
 # These two check the CI recipe in the docs, and what the schema gives an editor.
 ACTIONLINT_VERSION := v1.7.12
 YAML_LS_VERSION    := 2.0.0
+# What -dev needs of a checkout: the bun that OpenCode is built with, and the TUI's preload.
+BUN_VERSION     := 1.4.4
+OPENTUI_VERSION := 0.9.18
 
 TOOLS     := .tools
 OPENCODE2 := $(TOOLS)/opencode-$(OPENCODE2_VERSION)/node_modules/.bin/opencode
@@ -12,6 +15,7 @@ OPENCODE1 := $(TOOLS)/opencode-$(OPENCODE1_VERSION)/node_modules/.bin/opencode
 LINT      := $(TOOLS)/lint-$(LINT_VERSION)/bin/golangci-lint
 ACTIONLINT := $(TOOLS)/actionlint-$(ACTIONLINT_VERSION)/actionlint
 YAML_LS    := $(TOOLS)/yaml-ls-$(YAML_LS_VERSION)/node_modules/.bin/yaml-language-server
+BUN        := $(TOOLS)/bun-$(BUN_VERSION)/node_modules/.bin/bun
 
 VERSION := $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 BUILD   := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.release=$(VERSION)'
@@ -46,13 +50,13 @@ dist:
 demo: build $(OPENCODE2)
 	bin/drive test scenarios/*.yaml
 
-tools: $(OPENCODE2) $(OPENCODE1) $(ACTIONLINT) $(YAML_LS)
+tools: $(OPENCODE2) $(OPENCODE1) $(ACTIONLINT) $(YAML_LS) $(BUN)
 
 # One package at a time: most of the work is OpenCode's, and it needs the cores.
 # To run some: make test TEST='./cmd/drive -run TestScript/goldens'
 TEST ?= ./...
 test: tools
-	PATH="$(CURDIR)/$(dir $(ACTIONLINT)):$(CURDIR)/$(dir $(YAML_LS)):$$PATH" go test -p 1 -timeout 30m $(TEST)
+	PATH="$(CURDIR)/$(dir $(ACTIONLINT)):$(CURDIR)/$(dir $(YAML_LS)):$(CURDIR)/$(dir $(BUN)):$$PATH" go test -p 1 -timeout 30m $(TEST)
 
 lint: $(LINT)
 	go vet ./...
@@ -92,3 +96,6 @@ $(ACTIONLINT):
 
 $(YAML_LS):
 	$(NPM) $(TOOLS)/yaml-ls-$(YAML_LS_VERSION) yaml-language-server@$(YAML_LS_VERSION)
+
+$(BUN):
+	$(NPM) $(TOOLS)/bun-$(BUN_VERSION) bun@$(BUN_VERSION) @opentui/solid@$(OPENTUI_VERSION)

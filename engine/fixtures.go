@@ -26,7 +26,7 @@ func (r *Run) layFixtures(ctx context.Context) (err error) {
 			return fmt.Errorf("OpenCode would load %s, which lies above the scenario's temporary folder.\nMove it away, or set TMPDIR to a folder that has nothing like it above it.", found)
 		}
 		if r.look, err = r.options.Install.Configure(box, opencode.Settings{
-			ModelURL: r.url + "/v1", BridgeURL: r.url, Config: header.Config, TUI: header.TUIConfig,
+			ModelURL: r.url + "/v1", BridgeURL: r.url, Config: header.Config, TUI: header.TUIConfig, Controlled: header.ToolNames(),
 			Permissions: permissions(header), RealRetries: header.OpenCode.RetryDelay == "real", Unattended: r.Plan.headless(),
 		}); err != nil {
 			return place(r.Plan.KeyPos("project"), err)

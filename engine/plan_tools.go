@@ -29,10 +29,7 @@ func (s *Survey) checkHeader() {
 		s.Declare(TUIName, FirstTUI)
 	}
 	s.Tools(header.Tools, true)
-	known := append(slices.Clone(builtins), "*", opencode.OutsideProject)
-	for _, tool := range header.Tools {
-		known = append(known, tool.Name)
-	}
+	known := slices.Concat(builtins, []string{"*", opencode.OutsideProject}, header.ToolNames())
 	byAction := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(header.Permissions)) {
 		pos, action := s.plan.KeyPos("permissions", name), opencode.Permission{Tool: ToolName(name)}.Action()
@@ -55,8 +52,6 @@ func (s *Survey) Tools(list []scenario.Tool, mayBeBuiltin bool) {
 		switch {
 		case seen[name]:
 			s.refuseAt(tool.Pos, "the tool %q is listed twice. Remove one.", name)
-		case name == opencode.Uncontrollable:
-			s.refuseAt(tool.Pos, `%q cannot be controlled: OpenCode always runs the real one. Remove it here. To keep it from running, set "permissions: {%[1]s: deny}".`, name)
 		case isBuiltin(name) && !mayBeBuiltin:
 			s.refuseAt(tool.Pos, `%q is a built-in tool, and only added tools can be attached. List it under "tools" at the top of the file.`, name)
 		case isBuiltin(name) && described:
@@ -83,10 +78,7 @@ func (s *Survey) HasTool(name string) bool {
 
 // Offered refuses a slip in the name of a tool for an agent. Any other name may be a plugin's or an MCP server's.
 func (s *Survey) Offered(names []string) {
-	known := slices.Clone(builtins)
-	for _, tool := range s.plan.Header.Tools {
-		known = append(known, tool.Name)
-	}
+	known := slices.Concat(builtins, s.plan.Header.ToolNames())
 	for _, name := range names {
 		if hint := scenario.Suggest(name, known); hint != "" && !slices.Contains(known, ToolName(name)) && !s.HasTool(name) {
 			s.Refuse("there is no tool called %q.%s", name, hint)

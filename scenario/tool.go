@@ -52,3 +52,12 @@ func (c Content) Validate() error {
 	}
 	return nil
 }
+
+// ToolNames are the names under "tools", as written.
+func (h *Header) ToolNames() []string {
+	names := make([]string, len(h.Tools))
+	for i, tool := range h.Tools {
+		names[i] = tool.Name
+	}
+	return names
+}

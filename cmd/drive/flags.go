@@ -87,7 +87,11 @@ func loadPlans(command *cli.Command) ([]*engine.Plan, error) {
 }
 
 func findOpenCode(ctx context.Context, command *cli.Command) (*opencode.Install, error) {
-	return opencode.Find(ctx, command.String("opencode"), command.String("dev"))
+	path, checkout := command.String("opencode"), command.String("dev")
+	if named := cmp.Or(path, os.Getenv("DRIVE_OPENCODE")); named != "" && checkout != "" {
+		notef("-dev is ignored, since DRIVE_OPENCODE or -opencode names %s. Remove that to run the checkout.", named)
+	}
+	return opencode.Find(ctx, path, checkout)
 }
 
 func newRenderer() (*render.Renderer, error) {

@@ -6,7 +6,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -43,7 +42,7 @@ func Find(ctx context.Context, path, checkout string) (*Install, error) {
 	}
 	output, err := askVersion(ctx, []string{program})
 	if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("%w\n%s", err, HowToInstall)
 	}
 	match := versionPattern.FindStringSubmatch(output)
 	if match == nil || lines[match[2]] == nil {
@@ -65,43 +64,6 @@ func locate(path string) (string, error) {
 	return "", fmt.Errorf("%s.\n%s", problem, HowToInstall)
 }
 
-// fromSource runs a checkout with bun. A checkout calls its version "local",
-// so its layout tells the line.
-func fromSource(ctx context.Context, checkout string) (*Install, error) {
-	checkout, err := filepath.Abs(checkout)
-	if err != nil {
-		return nil, err
-	}
-	for _, line := range []Line{v2{}, v1{}} {
-		pkg := filepath.Join(checkout, line.layout().sourcePackage)
-		entry := filepath.Join(pkg, "src", "index.ts")
-		if !exists(entry) {
-			continue
-		}
-		bun, err := exec.LookPath("bun")
-		if err != nil {
-			return nil, errors.New("-dev runs OpenCode with bun, and there is no bun on PATH. Install it with:  npm install -g bun")
-		}
-		// Bun looks for its settings in the working folder, which will be the project.
-		command := []string{bun, "run", "--conditions=browser"}
-		if preload := filepath.Join(pkg, "node_modules", "@opentui", "solid", "scripts", "preload.js"); exists(preload) {
-			command = append(command, "--preload="+preload)
-		}
-		command = append(command, entry)
-		output, err := askVersion(ctx, command)
-		if err != nil {
-			return nil, fmt.Errorf("%w\nFor a checkout, run \"bun install\" in it first", err)
-		}
-		return &Install{Command: command, Version: strings.TrimPrefix(strings.TrimPrefix(firstLine(output), "opencode "), "v"), Line: line}, nil
-	}
-	return nil, fmt.Errorf("%s is not a checkout of OpenCode: it has no packages/cli/src/index.ts or packages/opencode/src/index.ts", checkout)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
 func askVersion(ctx context.Context, command []string) (string, error) {
 	// Even --version makes folders and a log in the home that it is given.
 	home, err := os.MkdirTemp("", "drive-version-")
@@ -118,7 +80,7 @@ func askVersion(ctx context.Context, command []string) (string, error) {
 	cmd.Stderr = &stderr
 	output, err := cmd.Output()
 	if err != nil {
-		return "", fmt.Errorf("%s does not start (%w). It said:\n%s\n%s", command[len(command)-1], err, strings.TrimSpace(stderr.String()), HowToInstall)
+		return "", fmt.Errorf("%s does not start (%w). It said:\n%s", command[len(command)-1], err, strings.TrimSpace(stderr.String()))
 	}
 	return string(output), nil
 }

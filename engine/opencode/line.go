@@ -43,13 +43,16 @@ type Abilities struct {
 
 // layout is where a line keeps things.
 type layout struct {
-	sourcePackage string
+	// sourceFolder is where a checkout has the program, and sourceName what its package.json calls that.
+	sourceFolder, sourceName string
 	// tuiFile is the name of the TUI's settings; permissionKey is that of the permissions in a config.
 	tuiFile, permissionKey string
 	// plugin is drive's, and pluginKey the key of the plugins in a config.
 	plugin, pluginKey string
 	// unattended are the settings with which a turn goes on after a refusal.
 	unattended object
+	// switches are the settings without which it does not offer a built-in tool.
+	switches map[string]object
 	// homeFiles are written into a sandbox's home unless the scenario brings its own.
 	homeFiles map[string]string
 }
@@ -73,9 +76,6 @@ func ToolName(name string) string {
 
 // OutsideProject is the permission, beside those of tools, to touch files outside the project.
 const OutsideProject = "external_directory"
-
-// Uncontrollable is the built-in tool that OpenCode 2 makes anew for each request, out of a plugin's reach.
-const Uncontrollable = "execute"
 
 // Inheritable are the names that OpenCode, or the git that it runs, looks for
 // in every folder above a project.

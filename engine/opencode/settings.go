@@ -45,6 +45,8 @@ type Settings struct {
 	Config, TUI         map[string]any
 	// Permissions are applied in order, so "*" must come first.
 	Permissions []Permission
+	// Controlled are the tools that the scenario controls, which must be on offer.
+	Controlled []string
 	// RealRetries keeps OpenCode's own delay before it retries a model request.
 	RealRetries bool
 	// Unattended is for a scenario without a TUI, whose agents behave as they do in a workflow.
@@ -74,6 +76,9 @@ func Env(box *sandbox.Sandbox, password string, fileDatabase bool) []string {
 func (i *Install) Configure(box *sandbox.Sandbox, s Settings) (*Look, error) {
 	home, project, layout := sandbox.Folder(box.Home), sandbox.Folder(box.Project), i.Line.layout()
 	config, tui := i.Line.defaults(s.ModelURL)
+	for _, tool := range s.Controlled {
+		merge(config, layout.switches[tool])
+	}
 	s.Config, s.TUI = anchorPlugins(s.Config, box.Project), anchorPlugins(s.TUI, box.Project)
 
 	if err := errors.Join(absorb(config, home, "opencode.json"), absorb(tui, home, layout.tuiFile)); err != nil {

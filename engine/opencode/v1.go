@@ -73,7 +73,8 @@ func rename(input object, from, to string) {
 
 func (v1) layout() layout {
 	return layout{
-		sourcePackage: "packages/opencode", tuiFile: "tui.json", permissionKey: "permission", plugin: "plugin/v1.js", pluginKey: "plugin",
+		sourceFolder: "packages/opencode", sourceName: "opencode",
+		tuiFile: "tui.json", permissionKey: "permission", plugin: "plugin/v1.js", pluginKey: "plugin",
 		unattended: object{"experimental": object{"continue_loop_on_deny": true}},
 		homeFiles:  map[string]string{".local/state/opencode/kv.json": `{"animations_enabled":false,"tips_hidden":true}`},
 	}

@@ -26,7 +26,11 @@ func (v2) QuickRetry() map[string]string { return nil }
 func (v2) Identify(r *model.Request, id string, header http.Header) { identify(r, id, header) }
 
 func (v2) layout() layout {
-	return layout{sourcePackage: "packages/cli", tuiFile: "cli.json", permissionKey: "permissions", plugin: "plugin/v2.js", pluginKey: "plugins"}
+	return layout{
+		sourceFolder: "packages/cli", sourceName: "@opencode/cli",
+		tuiFile: "cli.json", permissionKey: "permissions", plugin: "plugin/v2.js", pluginKey: "plugins",
+		switches: map[string]object{"todowrite": {"experimental": object{"todo": true}}},
+	}
 }
 
 // serveArgs has --stdio, with which the server and its shells end when its input closes.

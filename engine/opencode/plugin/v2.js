@@ -144,6 +144,42 @@ function withOutput(result, output) {
 }
 
 /**
+ * A patch as one write or edit for each file that it names.
+ * @param {string} text
+ * @returns {{path: string, oldString?: string, newString: string}[]}
+ */
+function editsOf(text) {
+  return [...text.matchAll(/^\*\*\* (Add|Update|Delete) File: (.+)((?:\n(?!\*\*\* \w+ File: ).*)*)/gm)].map(([, verb, name, body]) => {
+    const side = (/** @type {string} */ sign) => body.split("\n").flatMap((line) => (line[0] === sign ? [line.slice(1)] : [])).join("\n")
+    return { path: name.trim(), oldString: verb === "Update" ? side("-") : undefined, newString: side("+") }
+  })
+}
+
+/**
+ * Asks for what the real tool would, and gives the metadata of a change to files.
+ * @param {Context} ctx
+ * @param {ControlledTool} tool
+ * @param {Record<string, any>} input
+ * @param {ToolContext} context
+ */
+async function askPermission(ctx, tool, input, { sessionID, agent, messageID, id }) {
+  if (tool.name === "execute") return // The real one never asks.
+  const asker = { sessionID, agent, source: { type: "tool", messageID, id } }
+  const edits = tool.name === "patch" ? editsOf(input.patchText) : []
+  const wants = (edits.length ? edits : [input]).map((part) => ({
+    part,
+    ...(tool.builtin ? permissionFor(tool.name, part, ctx.location.directory) : { action: tool.name, resource: "*" }),
+  }))
+  for (const { outside } of wants) {
+    if (outside) await ctx.permission.assert({ ...asker, action: "external_directory", resources: [outside], save: [outside] })
+  }
+  const [{ action, file }] = wants
+  const change = file && action === "edit" ? { files: wants.map((want) => ({ ...proposedChange(want.file, want.part), file: want.resource })) } : undefined
+  await ctx.permission.assert({ ...asker, action, resources: wants.map((want) => want.resource), save: ["*"], metadata: change ?? input })
+  return change
+}
+
+/**
  * The execute function of any other controlled tool.
  * @param {Context} ctx
  * @param {Bridge} bridge
@@ -152,14 +188,8 @@ function withOutput(result, output) {
  */
 function controlled(ctx, bridge, tool) {
   return async (input, context) => {
-    const { sessionID, agent, messageID, id } = context
-    const asker = { sessionID, agent, source: { type: "tool", messageID, id } }
-    const { action, resource, file, outside } = tool.builtin ? permissionFor(tool.name, input, ctx.location.directory) : { action: tool.name, resource: "*" }
-    if (outside) await ctx.permission.assert({ ...asker, action: "external_directory", resources: [outside], save: [outside] })
-    const change = file && action === "edit" ? { files: [{ ...proposedChange(file, input), file: resource }] } : undefined
-    await ctx.permission.assert({ ...asker, action, resources: [resource], save: ["*"], metadata: change ?? input })
-
-    const call = { id, tool: tool.name, session: sessionID, input }
+    const change = await askPermission(ctx, tool, input, context)
+    const call = { id: context.id, tool: tool.name, session: context.sessionID, input }
     const update = await handOver(bridge, call, context.signal, (progress) => context.progress({ output: progress.output, ...progress.metadata }))
     const text = update.output || (update.structured === undefined || update.content ? "" : JSON.stringify(update.structured))
     return {
@@ -167,6 +197,27 @@ function controlled(ctx, bridge, tool) {
       metadata: { ...change, ...update.metadata },
       ...(tool.outputSchema && { output: update.structured }),
     }
+  }
+}
+
+/**
+ * The built-ins that are controlled through a double, which takes their name in
+ * each request: OpenCode makes execute anew every time, and withholds patch
+ * from all but GPT models.
+ * @type {Record<string, {name: string, permission: string}>}
+ */
+const DOUBLES = {
+  execute: { name: "drive--execute", permission: "execute" },
+  patch: { name: "drive--patch", permission: "edit" },
+}
+
+/** @param {{tools: Record<string, {description: string, input: object}>}} request */
+function offerDoubles({ tools }) {
+  for (const [builtin, { name }] of Object.entries(DOUBLES)) {
+    if (!tools[name]) continue
+    // A call goes to the tool whose entry this object is, under whatever key.
+    tools[builtin] = Object.assign(tools[name], tools[builtin])
+    delete tools[name]
   }
 }
 
@@ -187,11 +238,22 @@ export default {
       if (retry.decision.retry && retry.error.retryAfterMs === undefined) retry.decision = { retry: true, delay: 0 }
     })
     await ctx.shell.hook("create.before", (shell) => shells.swap(shell))
+    for (const request of ["context", "compaction", "generate"]) await ctx.session.hook(request, offerDoubles)
+    await ctx.tool.hook("execute.after", (call) => {
+      call.tool = Object.keys(DOUBLES).find((builtin) => DOUBLES[builtin].name === call.tool) ?? call.tool
+    })
     await ctx.tool.transform((tools) => {
       for (const tool of set.tools) {
         if (!tool.builtin) {
           const { name, description, inputSchema: input = { type: "object", properties: {} }, outputSchema: output } = tool
           tools.add({ name, description, input, output, options: { codemode: false }, execute: controlled(ctx, bridge, tool) })
+          continue
+        }
+        if (tool.name in DOUBLES) {
+          const { name, permission } = DOUBLES[tool.name]
+          // Only execute is not among the tools.
+          const { description = name, input = { type: "object", properties: { code: { type: "string" } }, required: ["code"] } } = tools.get(tool.name) ?? {}
+          tools.add({ name, description, input, options: { codemode: false, permission }, execute: controlled(ctx, bridge, tool) })
           continue
         }
         tools.update(tool.name, (builtin) => {

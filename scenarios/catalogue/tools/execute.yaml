@@ -1,14 +1,14 @@
 name: The execute tool
-description: Code that returns a value, and code that throws. This tool is always the real one.
+description: Running, succeeded and failed.
 opencode: {versions: [2]}
+tools: [execute]
 steps:
-  - queue: {toolCall: {name: execute, input: {code: return 6 * 7}}}
-  - queue: {when: "42", reply: That worked.}
-  - submit: Work it out
-  - waitFor: That worked.
-  - screenshot: succeeded
-  - queue: {toolCall: {name: execute, input: {code: throw new Error("No answer")}}}
-  - queue: {when: No answer, reply: That went wrong.}
-  - submit: Try another way
-  - waitFor: That went wrong.
-  - screenshot: failed
+  - include:
+      file: _three-states.yaml
+      vars:
+        tool: execute
+        input: {code: return 6 * 7}
+        output: forty-two
+        failure: No answer
+  - expectRequest: {tools: [execute], notContains: drive--}
+  - report
