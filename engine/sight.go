@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"image"
@@ -62,7 +63,7 @@ func (t *TUI) Watch(see func(*terminal.Screen)) (stop func()) {
 }
 
 // EverShowed reports whether any screen so far passed the test.
-func (t *TUI) EverShowed(test func(*terminal.Screen) bool) (bool, error) {
+func (t *TUI) EverShowed(ctx context.Context, test func(*terminal.Screen) bool) (bool, error) {
 	file, err := os.Open(t.recording.Path())
 	if err != nil {
 		return false, err
@@ -77,6 +78,11 @@ func (t *TUI) EverShowed(test func(*terminal.Screen) bool) (bool, error) {
 	for event, err := range recorded {
 		if err != nil {
 			return false, err
+		}
+		if timeout, ok := errors.AsType[timeoutError](context.Cause(ctx)); ok {
+			return false, timeout.because("drive has not got through all that was on the screen earlier. Give this step a longer timeout, or have the program print less.")
+		} else if ctx.Err() != nil {
+			return false, context.Cause(ctx)
 		}
 		// One read can hold several frames, and each was on the screen.
 		for frame := range event.Frames() {

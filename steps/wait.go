@@ -55,7 +55,7 @@ func (o goneOptions) Validate() error { return o.validateUnwanted() }
 
 // showedBefore reports whether the target was ever on the screen. Past screens
 // and past nodes are kept apart, so its words and its node are sought one by one.
-func (o goneOptions) showedBefore(tui *engine.TUI) (bool, error) {
+func (o goneOptions) showedBefore(ctx context.Context, tui *engine.TUI) (bool, error) {
 	words := o.target
 	if o.used() {
 		if had := slices.ContainsFunc(tui.PastNodes(), o.fits); !had || !o.hasWords() {
@@ -63,7 +63,10 @@ func (o goneOptions) showedBefore(tui *engine.TUI) (bool, error) {
 		}
 		words.semantics, words.Nth = semantics{}, 0
 	}
-	return tui.EverShowed(words.showsOn(tui))
+	if shows := words.showsOn(tui); !shows(tui.Screen()) {
+		return tui.EverShowed(ctx, shows)
+	}
+	return true, nil
 }
 
 func (o goneOptions) Plan(s *engine.Survey) {
@@ -79,7 +82,7 @@ var waitForGone = onScreen(engine.Spec{
 }, func(ctx context.Context, b *engine.Branch, tui *engine.TUI, o goneOptions) error {
 	seen, stop := o.watch(tui)
 	defer stop()
-	showed, err := o.showedBefore(tui)
+	showed, err := o.showedBefore(ctx, tui)
 	if err != nil {
 		return err
 	}
