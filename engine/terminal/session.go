@@ -233,8 +233,11 @@ func (s *Session) showNext(buffer []byte) error {
 }
 
 // Behind reports whether the program has written something that Screen and Modes do not have yet.
+// That includes the start of a frame that is still open.
 func (s *Session) Behind() bool {
-	return !isClosed(s.exited) && (s.tty.hasOutput() || s.showing.Load())
+	// Output passes through these in this order, so none slips between two of the looks.
+	pending := s.tty.hasOutput() || s.showing.Load() || s.openFrame() != 0 || isClosed(s.ended)
+	return pending && !isClosed(s.exited)
 }
 
 // finishFrame ends an overdue frame, by force unless waiting output ends it.

@@ -184,3 +184,16 @@ func TestBehindUntilOutputIsOnTheScreen(t *testing.T) {
 		t.Error("it has caught up, and lacks the mode that the program set")
 	}
 }
+
+func TestBehindInsideAFrame(t *testing.T) {
+	s := shell(t, `printf 'begun\033[?2026h held'; exec cat`)
+	waitForText(t, s, "begun")
+	for end := time.Now().Add(patience); s.Behind(); time.Sleep(time.Millisecond) {
+		if time.Now().After(end) {
+			t.Fatal("it never caught up")
+		}
+	}
+	if screen, _ := s.Screen(); screen.Rows[0].String() != "begun held" {
+		t.Errorf("it has caught up, and shows %q", screen.Rows[0])
+	}
+}
