@@ -124,9 +124,9 @@ func (e *Emulator) print(c cluster) {
 	x := e.nextColumn()
 	if e.insert {
 		if g.wrapsNext() {
-			g.put([]byte{' '})
+			e.index()
 			g.send("\r")
-			g.csi('X', 1)
+			g.use(e.pen)
 		}
 		g.csi('@', c.width)
 	}
