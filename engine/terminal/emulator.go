@@ -33,18 +33,17 @@ type Emulator struct {
 
 // state is what a full reset forgets.
 type state struct {
-	grid          *grid
-	pen           Style
-	charsets      charsets
-	modes         Modes
-	kittyStack    []int
-	insert        bool
-	newlineMode   bool
-	tabs          []bool
-	savedMain     savedCursor
-	savedAlt      savedCursor
-	last          printed
-	status, title string
+	grid        *grid
+	pen         Style
+	charsets    charsets
+	modes       Modes
+	kittyStack  []int
+	insert      bool
+	newlineMode bool
+	tabs        []bool
+	savedMain   savedCursor
+	savedAlt    savedCursor
+	last        printed
 }
 
 // NewEmulator makes a blank terminal of at least one cell. Answers to the
@@ -108,7 +107,7 @@ func (e *Emulator) advanceSequence(b byte) {
 		e.digits = 0
 	}
 	switch at := e.parser.State(); {
-	case b >= utf8.RuneSelf && at != parser.OscStringState:
+	case b >= utf8.RuneSelf:
 	case at == parser.CsiParamState && e.digits > maxParamDigits:
 	case at == parser.CsiIntermediateState && b >= '0' && b <= '?':
 	default:
@@ -140,14 +139,11 @@ func (e *Emulator) Screen() *Screen {
 		return e.screen
 	}
 	old := e.screen
-	rows, wrapped, changed := e.grid.read(old.Rows, old.Wrapped)
+	rows, changed := e.grid.read(old.Rows)
 	x, y := e.grid.position()
 	cursor := Cursor{X: x, Y: y, Visible: e.grid.vt.CursorVisible()}
-	if changed || cursor != old.Cursor || e.status != old.Status || e.title != old.Title {
-		e.screen = &Screen{
-			Size: e.grid.size, Rows: rows, Wrapped: wrapped, Cursor: cursor,
-			Theme: e.theme, Status: e.status, Title: e.title,
-		}
+	if changed || cursor != old.Cursor {
+		e.screen = &Screen{Size: e.grid.size, Rows: rows, Cursor: cursor, Theme: e.theme}
 	}
 	return e.screen
 }

@@ -3,7 +3,6 @@ package terminal
 import (
 	"bytes"
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -158,20 +157,20 @@ func TestModes(t *testing.T) {
 }
 
 func TestFramesShowWhole(t *testing.T) {
-	e := emulate("␛[?2026hone␛[?2026l␛[?2026h␛]7501;state=working:app=x\a␛]2;café\a\rtw")
-	if s := e.Screen(); summary(s) != "one @3,0" || s.Status != "" {
-		t.Errorf("inside the second frame: %q, status %q", summary(s), s.Status)
+	e := emulate("␛[?2026hone␛[?2026l␛[?2026h\rtw")
+	if s := e.Screen(); summary(s) != "one @3,0" {
+		t.Errorf("inside the second frame: %q", summary(s))
 	}
 	feed(e, "o␛[?2026l")
-	if s := e.Screen(); summary(s) != "two @3,0" || s.Status != "working" || s.Title != "café" {
-		t.Errorf("after it: %q, status %q, title %q", summary(s), s.Status, s.Title)
+	if s := e.Screen(); summary(s) != "two @3,0" {
+		t.Errorf("after it: %q", summary(s))
 	}
 }
 
 func TestScreensShareWhatDidNotChange(t *testing.T) {
 	e := emulate("one\r\ntwo")
 	first := e.Screen()
-	if feed(e, "␛[2J␛[Hone\r\ntwo"); e.Screen() != first {
+	if feed(e, "␛]2;title\a␛[2J␛[Hone\r\ntwo"); e.Screen() != first {
 		t.Error("drawing the same again gave a new screen")
 	}
 	if feed(e, "!"); &e.Screen().Rows[0][0] != &first.Rows[0][0] {
@@ -179,16 +178,6 @@ func TestScreensShareWhatDidNotChange(t *testing.T) {
 	}
 	if got := summary(first); got != "one|two @3,1" {
 		t.Errorf("the earlier screen became %q", got)
-	}
-}
-
-func TestWrapped(t *testing.T) {
-	e := emulate("gone\r\n1234567890\r\n123456789第12345678x")
-	if got := e.Screen().Wrapped; !slices.Equal(got, []bool{false, true, true, false}) {
-		t.Errorf("got %v", got)
-	}
-	if feed(e, "␛[2H␛[K"); e.Screen().Wrapped[1] {
-		t.Error("an erased row still wraps")
 	}
 }
 
@@ -216,8 +205,8 @@ func TestMemoryIsBounded(t *testing.T) {
 	if entries := len(e.grid.styles.values) + len(e.grid.clusters.values); entries > 2*spareEntries {
 		t.Errorf("%d table entries", entries)
 	}
-	if len(s.Rows[0][0].Text) > maxClusterBytes || len(s.Title) > maxStringBytes || len(e.kittyStack) > maxKittyStack+1 {
-		t.Errorf("cluster %d, title %d, stack %d", len(s.Rows[0][0].Text), len(s.Title), len(e.kittyStack))
+	if len(s.Rows[0][0].Text) > maxClusterBytes || len(e.kittyStack) > maxKittyStack+1 {
+		t.Errorf("cluster %d, stack %d", len(s.Rows[0][0].Text), len(e.kittyStack))
 	}
 	if got := s.Rows[1][0]; got != (Cell{"ü", 1, Style{FG: Palette(2)}}) {
 		t.Errorf("a visible cell became %+v", got)

@@ -10,7 +10,6 @@ import (
 
 // Bits that vt10x sets in exported fields but does not name.
 const (
-	vtGlyphWrapped   = 1 << 6
 	vtCursorWrapNext = 1 << 1
 	vtCursorOrigin   = 1 << 2
 )
@@ -211,28 +210,25 @@ func (g *grid) sweep() {
 }
 
 // read brings the result of the previous read up to date without changing it.
-func (g *grid) read(rows []Row, wrapped []bool) (_ []Row, _ []bool, changed bool) {
+func (g *grid) read(rows []Row) (_ []Row, changed bool) {
 	if len(rows) != g.size.Rows {
-		rows, wrapped, changed = make([]Row, g.size.Rows), make([]bool, g.size.Rows), true
+		rows, changed = make([]Row, g.size.Rows), true
 	}
 	for y, dirty := range g.dirty {
 		if !dirty {
 			continue
 		}
 		g.dirty[y] = false
-		wraps := g.readRow(y)
-		same := slices.Equal(g.row, rows[y])
-		if same && wraps == wrapped[y] {
+		g.readRow(y)
+		if slices.Equal(g.row, rows[y]) {
 			continue
 		}
 		if !changed {
-			rows, wrapped, changed = slices.Clone(rows), slices.Clone(wrapped), true
+			rows, changed = slices.Clone(rows), true
 		}
-		if wrapped[y] = wraps; !same {
-			rows[y] = slices.Clone(g.row)
-		}
+		rows[y] = slices.Clone(g.row)
 	}
-	return rows, wrapped, changed
+	return rows, changed
 }
 
 const printableASCII = " !\"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUVWXYZ[\\]^_`abcdefghijklmnopqrstuvwxyz{|}~"
@@ -240,10 +236,9 @@ const printableASCII = " !\"#$%&'()*+,-./0123456789:;<=>?@ABCDEFGHIJKLMNOPQRSTUV
 func asciiText(b byte) string { return printableASCII[b-' ':][:1] }
 
 // readRow decodes row y into g.row. Half of a wide cluster shows as a space.
-func (g *grid) readRow(y int) (wraps bool) {
-	var glyph vt10x.Glyph
+func (g *grid) readRow(y int) {
 	for x := range g.row {
-		glyph = g.vt.Cell(x, y)
+		glyph := g.vt.Cell(x, y)
 		cell := Cell{Text: " ", Width: 1}
 		if glyph.FG != vt10x.DefaultFG {
 			cell.Style = g.styles.values[glyph.FG]
@@ -261,5 +256,4 @@ func (g *grid) readRow(y int) (wraps bool) {
 		}
 		g.row[x] = cell
 	}
-	return glyph.Mode&vtGlyphWrapped != 0
 }

@@ -20,7 +20,7 @@ func TestAnySplitGivesTheSameScreen(t *testing.T) {
 	}
 	piece := rapid.OneOf(
 		rapid.SampledFrom(samples),
-		rapid.SampledFrom([]string{"\x1b[?2026h", "\x1b[?2026l", "\u200d", "\ufe0f", "\u0301", "🇯", "\xf0\x9f", "\n", "\x1b]7501;state=idle\a"}),
+		rapid.SampledFrom([]string{"\x1b[?2026h", "\x1b[?2026l", "\u200d", "\ufe0f", "\u0301", "🇯", "\xf0\x9f", "\n", "\x1b]2;title\a"}),
 		rapid.StringMatching(`\x1b\[\??[0-9]{0,2}(;[0-9])?[@-MPSTXZbdghlmrsu]`),
 		rapid.StringN(0, 8, -1),
 	)
@@ -68,7 +68,7 @@ func checkSplit(size Size, output []byte, nextLength func() int) error {
 }
 
 func checkShape(s *Screen) error {
-	if len(s.Rows) != s.Size.Rows || len(s.Wrapped) != s.Size.Rows || s.Cursor.X >= s.Size.Cols || s.Cursor.Y >= s.Size.Rows {
+	if len(s.Rows) != s.Size.Rows || s.Cursor.X >= s.Size.Cols || s.Cursor.Y >= s.Size.Rows {
 		return fmt.Errorf("%d rows and cursor %+v on a %s screen", len(s.Rows), s.Cursor, s.Size)
 	}
 	for y, row := range s.Rows {

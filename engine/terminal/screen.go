@@ -66,12 +66,6 @@ type Screen struct {
 	Rows   []Row
 	Cursor Cursor
 	Theme  Theme
-	// Wrapped tells for each row whether auto-wrap continued it on the next.
-	Wrapped []bool
-	// Status is the state that the program last announced with OSC 7501, if any.
-	Status string
-	// Title is the window title that the program last set, if any.
-	Title string
 }
 
 // String is the screen as a person reads it, one line for each row.

@@ -188,26 +188,18 @@ func (e *Emulator) reportStatus(query int) {
 	}
 }
 
+// osc answers the queries for the default colours, 10 and 11.
 func (e *Emulator) osc(cmd int, data []byte) {
-	_, text, _ := strings.Cut(strings.ToValidUTF8(string(data), "\ufffd"), ";")
-	switch cmd {
-	case 0, 2:
-		e.title = text
-	case 10, 11:
-		// Each further field addresses the next colour.
-		fg, bg := e.theme.Colors(Style{})
-		colors := []color.RGBA{fg, bg}[cmd-10:]
-		for i, field := range strings.Split(text, ";") {
-			if field == "?" && i < len(colors) {
-				c := colors[i]
-				e.reply("\x1b]%d;rgb:%04x/%04x/%04x\x1b\\", cmd+i, int(c.R)*0x101, int(c.G)*0x101, int(c.B)*0x101)
-			}
-		}
-	case 7501:
-		for field := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ':' || r == ';' }) {
-			if status, ok := strings.CutPrefix(field, "state="); ok {
-				e.status = status
-			}
+	if cmd != 10 && cmd != 11 {
+		return
+	}
+	// Each further field addresses the next colour.
+	fg, bg := e.theme.Colors(Style{})
+	colors := []color.RGBA{fg, bg}[cmd-10:]
+	for i, field := range strings.Split(string(data), ";")[1:] {
+		if field == "?" && i < len(colors) {
+			c := colors[i]
+			e.reply("\x1b]%d;rgb:%04x/%04x/%04x\x1b\\", cmd+i, int(c.R)*0x101, int(c.G)*0x101, int(c.B)*0x101)
 		}
 	}
 }
