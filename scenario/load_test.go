@@ -66,8 +66,12 @@ steps: #first
     timeout: 3s
   - queue: [*a, {text: b}, *b]
   - submit:
+      # a comment
+      #text: that was commented out
       plain text
       on two lines
+      ######
+  #more steps
   - press: [esc, enter]
   - report
   - report:

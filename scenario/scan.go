@@ -39,6 +39,8 @@ var (
 	validEscape = regexp.MustCompile(`\\(?:[0abtnvfre "'/\\N_LP\t]|x[[:xdigit:]]{2}|u[[:xdigit:]]{4}|U[[:xdigit:]]{8}|$)`)
 )
 
+const falseSpace = "this only looks like a space, as happens to text copied from a web page. "
+
 // scan returns the mended lines, and whether YAML should read them.
 func (r *report) scan(src *source) ([]string, bool) {
 	s := &scanner{report: r, source: src, anchors: map[string]bool{}, aliases: map[string]bool{}, faults: map[int][]fault{}, parent: -1}
@@ -112,7 +114,7 @@ func (s *scanner) scanLine() {
 		return
 	}
 	if gap := falseGap.FindStringSubmatchIndex(line); gap != nil {
-		s.giveUp(gap[2], gap[3], "this only looks like a space, as happens to text copied from a web page. Delete it, and type a space.")
+		s.giveUp(gap[2], gap[3], falseSpace+"Delete it, and type a space.")
 		return
 	}
 	at, dashed := indentation(line), false
@@ -124,7 +126,7 @@ func (s *scanner) scanLine() {
 		s.giveUp(at, at+1, tabMessage)
 		return
 	} else if unicode.IsSpace(first) {
-		s.giveUp(at, at+size, "this only looks like a space, as happens to text copied from a web page. Type the line's indentation again.")
+		s.giveUp(at, at+size, falseSpace+"Type the line's indentation again.")
 		return
 	}
 	if anchor := anchorStart.FindStringSubmatch(line[at:]); anchor != nil && s.aliases[anchor[1]] {
@@ -212,7 +214,7 @@ func (s *scanner) scanValue(start int) {
 		s.scanQuoted(at, end)
 	case text[0] == '[' || text[0] == '{':
 		s.scanFlow(at, end)
-	case blockHeader.MatchString(text) && s.skipBlock():
+	case blockHeader.MatchString(text) && s.skipBlock(text):
 	case s.isAlias(text):
 	default:
 		if reason := plainFault(text); reason != "" {
@@ -220,7 +222,23 @@ func (s *scanner) scanValue(start int) {
 		} else if _, curly := withoutCurlyQuotes(text); curly {
 			s.needsQuotes(at, end, "")
 		} else {
+			if at == indentation(line) {
+				s.scanHashLines(-1)
+			}
 			s.scanContinuation()
 		}
 	}
+}
+
+// endsLine reports whether no more than a comment follows the quote or bracket that closes at the offset.
+func (s *scanner) endsLine(after int) bool {
+	line := s.line()
+	if rest := strings.TrimSpace(line[after:]); rest != "" && (rest[0] != '#' || !isSpace(line[after])) {
+		return false
+	}
+	at := skipSpaces(line, after)
+	if next, size := utf8.DecodeRuneInString(line[at:]); unicode.IsSpace(next) {
+		s.giveUp(at, at+size, falseSpace+"Delete it.")
+	}
+	return true
 }

@@ -9,12 +9,7 @@ import (
 func (s *scanner) scanFlow(at, end int) {
 	row := s.row
 	after, result := s.skipFlow(at, 0)
-	if result == closed {
-		if rest := strings.TrimSpace(s.line()[after:]); rest == "" || rest[0] == '#' && isSpace(s.line()[after]) {
-			return
-		}
-	}
-	if result == abandoned {
+	if result == abandoned || result == closed && s.endsLine(after) {
 		return
 	}
 	lastRow := s.row
