@@ -1,9 +1,7 @@
 package steps
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -11,6 +9,7 @@ import (
 
 	"drive/engine"
 	"drive/engine/opencode"
+	"drive/engine/verbatim"
 	"drive/scenario"
 )
 
@@ -78,8 +77,7 @@ func (o apiOptions) read(response opencode.Response) (any, error) {
 		return nil, errors.New("OpenCode answered with its web page, as it does for a path that its API does not have")
 	}
 	var value any
-	decoder := json.NewDecoder(bytes.NewReader(response.Body))
-	if decoder.UseNumber(); !json.Valid(response.Body) || decoder.Decode(&value) != nil {
+	if verbatim.Decode(response.Body, &value) != nil {
 		value = string(response.Body)
 	}
 	value, err := selectPath(value, o.Select)

@@ -1,14 +1,13 @@
 package main
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 
 	"drive/cmd/drive/internal/live"
 	"drive/engine/report"
+	"drive/engine/verbatim"
 	"drive/scenario"
 )
 
@@ -50,15 +49,8 @@ func printLines(lines ...string) {
 	}
 }
 
-// printJSON prints a value on one line, unless there is an indent.
-func printJSON(value any, indent string) error {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
-	_, err := fmt.Print(report.Safe(text.String()))
+// printJSON prints a value on one line.
+func printJSON(value any) error {
+	_, err := fmt.Println(report.Safe(string(verbatim.Line(value))))
 	return err
 }

@@ -71,7 +71,7 @@ func listSessions(ctx context.Context, command *cli.Command) error {
 	case err != nil:
 		return err
 	case command.Bool("json"):
-		return printJSON(sessions, "")
+		return printJSON(sessions)
 	case len(sessions) == 0:
 		fmt.Println(`There is no session. "drive session create" makes one.`)
 		return nil
@@ -160,7 +160,7 @@ func printReceipt(receipt session.Receipt, asJSON bool) (err error) {
 	name, answer := report.Flat(receipt.Name), receipt.Answer
 	switch {
 	case asJSON:
-		err = printJSON(receipt, "")
+		err = printJSON(receipt)
 	case receipt.Error != "":
 		notef("%s: %s, and not answered: %s", name, receipt.Progress, receipt.Error)
 	case receipt.Progress == turn.Answered.String():

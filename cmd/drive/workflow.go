@@ -176,7 +176,7 @@ func listWorkflows(_ context.Context, command *cli.Command) error {
 		notef("drive: %v", problems)
 	}
 	if command.Bool("json") {
-		return printJSON(map[string]any{"workflows": named, "runs": runs}, "")
+		return printJSON(map[string]any{"workflows": named, "runs": runs})
 	}
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	if len(named) == 0 {

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 
 	"github.com/urfave/cli/v3"
@@ -11,6 +12,7 @@ import (
 
 	"drive/cmd/drive/internal/workflow"
 	"drive/engine/report"
+	"drive/engine/verbatim"
 )
 
 // canView reports whether a person is at a terminal on which nothing else is printed meanwhile.
@@ -65,7 +67,11 @@ func conclude(command *cli.Command, run workflow.Record) error {
 	if command.IsSet("events") {
 		return nil
 	}
-	return printJSON(run.Output, "  ")
+	text, err := verbatim.File(run.Output)
+	if err == nil {
+		_, err = fmt.Print(report.Safe(string(text)))
+	}
+	return err
 }
 
 func watchWorkflow(ctx context.Context, command *cli.Command) error {

@@ -2,7 +2,6 @@ package workflow
 
 import (
 	"bufio"
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,6 +10,7 @@ import (
 	"sync"
 
 	"drive/engine"
+	"drive/engine/verbatim"
 )
 
 // checkpoints is a file with a line of JSON for each finished agent.
@@ -58,8 +58,7 @@ func (c *checkpoints) read() (whole int64, err error) {
 			return 0, err
 		}
 		var line checkpointLine
-		decoder := json.NewDecoder(bytes.NewReader(data))
-		if decoder.UseNumber(); decoder.Decode(&line) != nil || line.Key == "" {
+		if verbatim.Decode(data, &line) != nil || line.Key == "" {
 			if _, err := lines.Peek(1); errors.Is(err, io.EOF) {
 				return whole, nil
 			}

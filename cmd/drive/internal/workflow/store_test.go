@@ -85,6 +85,7 @@ func TestUnreadableRuns(t *testing.T) {
 		{recordFile, `{"format":2,"started":false}`, "a newer drive made the run"},
 		{recordFile, `{"format":1,`, "run.json is damaged"},
 		{checkpointsFile, "{\"key\":\"a\"}\n\x00\x00\n{\"key\":\"b\"}\n", "line 2 of"},
+		{checkpointsFile, "{\"key\":\"a\"}{\"key\":\"b\"}\n{\"key\":\"c\"}\n", "line 1 of"},
 	} {
 		store := sampleStore(t)
 		write(t, store.path(sample, c.file), c.text)
