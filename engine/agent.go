@@ -10,6 +10,7 @@ import (
 	"drive/engine/events"
 	"drive/engine/opencode"
 	"drive/engine/turn"
+	"drive/engine/verbatim"
 )
 
 var errNoAgentYet = errors.New("no agent has run yet. Move this after an agent step")
@@ -28,7 +29,9 @@ type Task struct {
 }
 
 // Key is that of the task's checkpoint, at a place in a workflow.
-func (t Task) Key(place string) string { return fmt.Sprintf("%s %x", place, sha256.Sum256(AsJSON(t))) }
+func (t Task) Key(place string) string {
+	return fmt.Sprintf("%s %x", place, sha256.Sum256(verbatim.Line(t)))
+}
 
 // agentError is the failure of an agent that ran, as opposed to a mistake in a test's script.
 type agentError struct{ error }

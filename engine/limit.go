@@ -46,20 +46,16 @@ func (r *Run) limit(ctx context.Context, limit time.Duration) (context.Context, 
 	return context.WithValue(ctx, limitedKey{}, true), release
 }
 
-// starvation starts a stopwatch of the longest time that one of the run's processes has waited for a core.
+// starvation starts a stopwatch of the longest time that one of the run's
+// processes, those that start later too, has waited for a core.
 func (r *Run) starvation() func() time.Duration {
 	before := map[int]time.Duration{}
-	for _, tui := range r.openTUIs() {
-		before[tui.session.Pid()] = proc.Starved(tui.session.Pid())
-	}
-	if r.host != nil {
-		if server, _ := r.host.running(); server != nil {
-			before[server.Pid()] = proc.Starved(server.Pid())
-		}
+	for _, pid := range r.pids(r.openTUIs()...) {
+		before[pid] = proc.Starved(pid)
 	}
 	return func() (longest time.Duration) {
-		for pid, then := range before {
-			longest = max(longest, proc.Starved(pid)-then)
+		for _, pid := range r.pids(r.openTUIs()...) {
+			longest = max(longest, proc.Starved(pid)-before[pid])
 		}
 		return longest
 	}

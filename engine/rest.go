@@ -34,9 +34,15 @@ func (t *TUI) Rest(ctx context.Context) error {
 	} else if t.run.look == nil {
 		looks = 1
 	}
-	for quiet, start := 0, time.Now(); time.Since(start) < restLimit; {
+	start := time.Now()
+	return awaitQuiet(ctx, looks, interval, t.busy, func() bool { return time.Since(start) >= restLimit })
+}
+
+// awaitQuiet waits for so many looks in a row at which nothing is busy, or until that is overdue.
+func awaitQuiet(ctx context.Context, looks int, interval time.Duration, busy, overdue func() bool) error {
+	for quiet := 0; !overdue(); {
 		pause := interval
-		if quiet++; t.busy() {
+		if quiet++; busy() {
 			quiet, pause = 0, max(interval, busyInterval)
 		}
 		if quiet >= looks {
@@ -75,17 +81,29 @@ func (b *Branch) AwaitShellOutput(ctx context.Context, output string) error {
 
 // serverRest waits until the server, if there is one, has nothing left to do.
 func (r *Run) serverRest(ctx context.Context) error {
-	server, _ := r.host.running()
+	server := r.server()
 	if server == nil {
 		return nil
 	}
-	for quiet, start := 0, proc.Worked(server.Pid()); quiet < stillLooks && proc.Worked(server.Pid())-start < stillAnyway; {
-		if err := wake.Sleep(ctx, lookInterval); err != nil {
-			return err
-		}
-		if quiet++; proc.Busy(server.Pid()) {
-			quiet = 0
+	start := proc.Worked(server.Pid())
+	// The first look may come before the server has woken, so it is an extra one.
+	return awaitQuiet(ctx, stillLooks+1, lookInterval, r.serverBusy, func() bool { return proc.Worked(server.Pid())-start >= stillAnyway })
+}
+
+func (r *Run) serverBusy() bool {
+	server := r.server()
+	return server != nil && proc.Busy(server.Pid())
+}
+
+// pids are the processes of the server and of those TUIs that are not nil.
+func (r *Run) pids(tuis ...*TUI) (pids []int) {
+	for _, tui := range tuis {
+		if tui != nil {
+			pids = append(pids, tui.pids()...)
 		}
 	}
-	return nil
+	if server := r.server(); server != nil {
+		pids = append(pids, server.Pid())
+	}
+	return pids
 }

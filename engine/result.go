@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"drive/engine/events"
+	"drive/engine/render"
 	"drive/scenario"
 )
 
@@ -60,7 +61,7 @@ func (r *Run) keepLogs(failed bool) {
 	for _, tui := range r.allTUIs() {
 		keep(tui.fileStem(), tui.stderr.String())
 		file := filepath.Join(r.options.Out, tui.fileStem()+".last.png")
-		if renderer := r.options.Renderer; failed && renderer.WritePNG(file, renderer.Image(r.Public(tui.Screen()))) == nil {
+		if renderer := r.options.Renderer; failed && render.WritePNG(file, renderer.Image(r.Public(tui.Screen()))) == nil {
 			r.addArtifact(events.Screenshot, file)
 		}
 	}

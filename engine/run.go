@@ -101,8 +101,13 @@ func Open(ctx context.Context, plan *Plan, options Options) (*Branch, error) {
 	return b, b.open(ctx)
 }
 
-func (b *Branch) open(ctx context.Context) error {
+func (b *Branch) open(ctx context.Context) (err error) {
 	r := b.Run
+	if r.host == nil {
+		if r.host, err = r.lease(); err != nil {
+			return place(r.Plan.KeyPos(), err)
+		}
+	}
 	ctx, cancel := r.limit(ctx, startLimit)
 	defer cancel()
 	if err := r.prepare(ctx); err != nil {
@@ -133,11 +138,6 @@ func newRun(ctx context.Context, plan *Plan, options Options, newLog func(func(*
 }
 
 func (r *Run) prepare(ctx context.Context) (err error) {
-	if r.host == nil {
-		if r.host, err = r.lease(); err != nil {
-			return err
-		}
-	}
 	if r.Header, err = r.Plan.HeaderIn(r.host.box.Project); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -95,7 +96,7 @@ func (b *Branch) concludeShot(shot Shot, path string, actual *terminal.Screen, p
 	var err error
 	save := func(kind events.ArtifactKind, suffix string, picture *image.RGBA) string {
 		file := filepath.Join(b.options.Out, shot.Name+suffix+".png")
-		err = errors.Join(err, renderer.WritePNG(file, picture))
+		err = cmp.Or(err, render.WritePNG(file, picture))
 		b.addArtifact(kind, file)
 		return file
 	}

@@ -40,7 +40,7 @@ func newSecrets(values []string) *secrets {
 		for line := range strings.Lines(value) {
 			if line = strings.TrimSpace(line); line != "" {
 				inJSON, _ := json.Marshal(line)
-				asJSON, inQuotes := AsJSON(line), strconv.Quote(line)
+				asJSON, inQuotes := verbatim.Line(line), strconv.Quote(line)
 				s.values = append(s.values, line)
 				spellings = append(spellings, line, string(inJSON[1:len(inJSON)-1]), string(asJSON[1:len(asJSON)-1]), inQuotes[1:len(inQuotes)-1])
 			}

@@ -20,6 +20,15 @@ func (r *Run) API() (*opencode.Client, error) {
 	return nil, errNoServer
 }
 
+// server is the sealed run's server, or nil.
+func (r *Run) server() *opencode.Server {
+	if r.host == nil {
+		return nil
+	}
+	server, _ := r.host.running()
+	return server
+}
+
 func (r *Run) newestSession() (any, error) {
 	client, err := r.API()
 	if err != nil {
@@ -62,7 +71,7 @@ func (b *Branch) launch(ctx context.Context) error {
 
 // StartServer starts the server, and waits until every TUI has found it.
 func (b *Branch) StartServer(ctx context.Context) error {
-	if server, _ := b.host.running(); server != nil {
+	if b.server() != nil {
 		return errors.New(`the server is already running. To start it afresh, use "server: restart".`)
 	}
 	server, err := b.spawnServer()

@@ -130,23 +130,11 @@ func (s *settling) inTransit() bool {
 	return s.Network != nil && s.Network.Carrying() && !s.Network.Faults().Blackhole
 }
 
-func (s *settling) busy() bool {
-	return slices.ContainsFunc(s.pids(), proc.Busy) || s.tui != nil && s.tui.session.Behind()
-}
+func (s *settling) busy() bool { return s.serverBusy() || s.tui != nil && s.tui.busy() }
 
-// pids are the processes that can change the screen.
-func (s *settling) pids() (pids []int) {
-	if s.tui != nil {
-		pids = s.tui.pids()
-	}
-	if server, _ := s.host.running(); server != nil {
-		pids = append(pids, server.Pid())
-	}
-	return pids
-}
-
+// work is the CPU time of the processes that can change the screen.
 func (s *settling) work() (total time.Duration) {
-	for _, pid := range s.pids() {
+	for _, pid := range s.pids(s.tui) {
 		total += proc.Worked(pid)
 	}
 	return total

@@ -12,11 +12,8 @@ func AsText(value any) string {
 	if text, isText := value.(string); isText {
 		return text
 	}
-	return string(AsJSON(value))
+	return string(verbatim.Line(value))
 }
-
-// AsJSON is a JSON value on one line, with < and & as they are.
-func AsJSON(value any) []byte { return verbatim.Line(value) }
 
 // Clip shortens text for a message. Secrets go first, so that no half of one is left.
 func (r *Run) Clip(text string) string {

@@ -38,9 +38,13 @@ func BenchmarkSuite(b *testing.B) {
 }
 
 func BenchmarkLongSuite(b *testing.B) {
-	long := measure(b, suiteOf(b, 300, onePrompt, true), "test", "-html", "report.html", "-json", "results.json")
+	run := func(count int) cost {
+		return measure(b, suiteOf(b, count, onePrompt, true), "test", "-html", "report.html", "-json", "results.json")
+	}
+	short, long := run(30), run(300)
 	b.ReportMetric(long.wall.Seconds(), "s")
-	b.ReportMetric(long.peak, "drive-MB")
+	b.ReportMetric(short.peak, "drive-MB/30")
+	b.ReportMetric(long.peak, "drive-MB/300")
 	b.ReportMetric(long.largest, "opencode-MB")
 }
 

@@ -34,6 +34,8 @@ func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"drive": main
 //	eventually PROGRAM ARGS...   is exec, repeated until it succeeds
 //	setenv NAME                  sets the variable to the last command's output, without its newline
 //	instances [ADDRESS]          gives the script its own registry, stopped at its end; the address must be free
+//
+// The condition [mounts] holds where a user may mount a file system that only they see.
 func TestScript(t *testing.T) {
 	slots := make(chan struct{}, 2) // More OpenCodes than that only slow each other down.
 	testscript.Run(t, testscript.Params{
@@ -45,6 +47,12 @@ func TestScript(t *testing.T) {
 				env.Setenv(name, os.Getenv(name))
 			}
 			return nil
+		},
+		Condition: func(condition string) (bool, error) {
+			if condition != "mounts" {
+				return false, fmt.Errorf("there is no condition [%s]", condition)
+			}
+			return exec.Command("unshare", "-rm", "mount", "-t", "tmpfs", "none", t.TempDir()).Run() == nil, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"needs": positive(1, needs), "exits": positive(2, exits), "eventually": positive(1, eventually), "setenv": positive(1, setenv),

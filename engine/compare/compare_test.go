@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
@@ -205,7 +206,7 @@ func TestWrite(t *testing.T) {
 			t.Errorf("%v: got %v, %v, %q among %v", c, change, err, content, files)
 		}
 	}
-	if _, err := Write(filepath.Join(path, "inside.txt"), nil); err == nil || !strings.Contains(err.Error(), "cannot write the golden") {
+	if _, err := Write(filepath.Join(path, "inside.txt"), nil); !errors.Is(err, syscall.ENOTDIR) {
 		t.Errorf("got %v for a folder that is a file", err)
 	}
 	path = saved(t, "\ufeffa\r\n")

@@ -54,15 +54,7 @@ const (
 
 // Write saves a golden, whole or not at all, and makes its folder. It leaves a
 // file alone that differs only in line endings or a byte order mark.
-func Write(goldenPath string, content []byte) (Change, error) {
-	change, err := write(goldenPath, content)
-	if err != nil {
-		return Unchanged, fmt.Errorf("cannot write the golden %s: %w", goldenPath, err)
-	}
-	return change, nil
-}
-
-func write(path string, content []byte) (Change, error) {
+func Write(path string, content []byte) (Change, error) {
 	if len(content) > maxGoldenBytes {
 		return Unchanged, errTooLarge
 	}

@@ -10,25 +10,30 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"drive/engine/verbatim"
 )
 
 const maxResponseBytes = 64 << 20
 
+// These use no proxy. A server may close an idle connection just as a request
+// is sent on it, so only a GET, which net/http then repeats, is sent on a used one.
+var (
+	forReading  = &http.Client{Transport: &http.Transport{IdleConnTimeout: time.Second}}
+	forChanging = &http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
+)
+
 // Client calls one server's HTTP API about one project.
 type Client struct {
 	API
 	address, password, dir string
-	http                   *http.Client
 	line                   Line
 }
 
 // Client connects to a server of this OpenCode. dir is the project.
 func (i *Install) Client(server *Server, password, dir string) *Client {
-	// Its own transport has no proxy, and no connection outlives the server's idle limit.
-	transport := &http.Transport{DisableKeepAlives: true}
-	c := &Client{address: server.Address, password: password, dir: dir, line: i.Line, http: &http.Client{Transport: transport}}
+	c := &Client{address: server.Address, password: password, dir: dir, line: i.Line}
 	c.API = i.Line.api(c)
 	return c
 }
@@ -80,7 +85,11 @@ func (c *Client) send(ctx context.Context, method, path string, body any) (*http
 	if body != nil {
 		request.Header.Set("Content-Type", "application/json")
 	}
-	response, err := c.http.Do(request)
+	client := forChanging
+	if method == http.MethodGet {
+		client = forReading
+	}
+	response, err := client.Do(request)
 	if err != nil {
 		return nil, fmt.Errorf("OpenCode's server did not answer: %w", err)
 	}

@@ -108,6 +108,6 @@ func (i *Install) TUI(dir string, env []string, url, session string) *exec.Cmd {
 // briefLife has Bun optimise only very hot code. A TUI lives for seconds,
 // and would spend a third of its CPU time compiling what it hardly runs again.
 var briefLife = []string{
-	"BUN_JSC_useFTLJIT=0", "BUN_JSC_useOMGJIT=0",
+	"BUN_JSC_useOMGJIT=0",
 	"BUN_JSC_thresholdForOptimizeAfterWarmUp=10000", "BUN_JSC_thresholdForOptimizeAfterLongWarmUp=10000", "BUN_JSC_thresholdForOptimizeSoon=10000",
 }

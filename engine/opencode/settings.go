@@ -64,6 +64,8 @@ func Env(box *sandbox.Sandbox, password string, fileDatabase bool) []string {
 		DatabaseEnv(database),
 		"OPENCODE_DISABLE_AUTOUPDATE=1", "OPENCODE_DISABLE_MODELS_FETCH=1", "OPENCODE_DISABLE_FREE_MODELS=1",
 		"OPENCODE_DISABLE_LSP_DOWNLOAD=1",
+		// Bun's last tier of optimising costs more than it saves in a life of a minute.
+		"BUN_JSC_useFTLJIT=0",
 		"DRIVE_BRIDGE=" + filepath.Join(box.Private, bridgeFile),
 	}
 }

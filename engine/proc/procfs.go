@@ -19,9 +19,13 @@ const SeesWork = runtime.GOOS == "linux"
 // Busy reports whether a thread of the process is running, or waiting for a
 // core or the disk. Unlike silence, this means the same on a loaded machine.
 func Busy(pid int) bool {
-	// The system lists the main thread first.
-	for tasks, thread := range numbered("/proc/" + strconv.Itoa(pid) + "/task") {
-		if state := threadState(tasks, thread); state == 'R' || state == 'D' {
+	process := strconv.Itoa(pid)
+	tasks := "/proc/" + process + "/task/"
+	if threadBusy(tasks, process) { // It is mostly the main thread, which saves listing the others.
+		return true
+	}
+	for _, thread := range numbered(tasks) {
+		if threadBusy(tasks, thread) {
 			return true
 		}
 	}
@@ -48,7 +52,7 @@ func closeStatFiles() {
 	statFiles.open = nil
 }
 
-func threadState(tasks int, thread string) byte {
+func threadBusy(tasks, thread string) bool {
 	statFiles.Lock()
 	defer statFiles.Unlock()
 	if statFiles.open == nil {
@@ -58,8 +62,8 @@ func threadState(tasks int, thread string) byte {
 	file, known := statFiles.open[thread]
 	if !known {
 		var err error
-		if file, err = unix.Openat(tasks, thread+"/stat", unix.O_RDONLY|unix.O_CLOEXEC, 0); err != nil {
-			return 0
+		if file, err = unix.Open(tasks+thread+"/stat", unix.O_RDONLY|unix.O_CLOEXEC, 0); err != nil {
+			return false
 		}
 		statFiles.open[thread] = file
 	}
@@ -67,9 +71,9 @@ func threadState(tasks int, thread string) byte {
 	n, _ := unix.Pread(file, stat[:], 0)
 	// The state follows the thread's name, which has at most 15 bytes and stands in parentheses.
 	if end := bytes.LastIndexByte(stat[:], ')'); end >= 0 && end+2 < n && !bytes.Contains(stat[:end], compilerThread) {
-		return stat[end+2]
+		return stat[end+2] == 'R' || stat[end+2] == 'D'
 	}
-	return 0
+	return false
 }
 
 // Memory is the bytes that a process holds in RAM, or 0 where that cannot be read.

@@ -8,6 +8,7 @@ import (
 	"net"
 	"regexp"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"drive/engine/wake"
@@ -60,6 +61,13 @@ func (r *Relay) serve(client *net.TCPConn) {
 func (r *Relay) carry(ctx context.Context, from, to *net.TCPConn) {
 	packets := make(chan packet, packetsInFlight)
 	var ended error
+	var queued atomic.Int64
+	pass := func(p packet) {
+		if r.deliver(ctx, p, to) != nil {
+			reset(from)
+		}
+		r.carrying.Add(-1)
+	}
 	go func() {
 		defer close(packets)
 		buffer, streaming := make([]byte, 16<<10), false
@@ -75,14 +83,17 @@ func (r *Relay) carry(ctx context.Context, from, to *net.TCPConn) {
 				defer r.streams.Add(-1)
 			}
 			r.carrying.Add(1)
+			if queued.Load() == 0 && r.Faults() == (Faults{}) {
+				pass(packet{data: buffer[:n]}) // This spares a thread its waking.
+				continue
+			}
+			queued.Add(1)
 			packets <- packet{bytes.Clone(buffer[:n]), time.Now().Add(r.delay())}
 		}
 	}()
 	for p := range packets {
-		if r.deliver(ctx, p, to) != nil {
-			reset(from)
-		}
-		r.carrying.Add(-1)
+		pass(p)
+		queued.Add(-1)
 	}
 	_ = r.awaitLink(ctx)
 	switch {

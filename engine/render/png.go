@@ -3,7 +3,6 @@ package render
 import (
 	"bytes"
 	"encoding/binary"
-	"fmt"
 	"image"
 	"image/color"
 	"image/png"
@@ -12,14 +11,7 @@ import (
 )
 
 // WritePNG saves a picture without loss, and makes its folder.
-func (*Renderer) WritePNG(path string, img *image.RGBA) error {
-	if err := writePNG(path, img); err != nil {
-		return fmt.Errorf("cannot save the picture %s: %w", path, err)
-	}
-	return nil
-}
-
-func writePNG(path string, img *image.RGBA) error {
+func WritePNG(path string, img *image.RGBA) error {
 	var encoded bytes.Buffer
 	encoder := png.Encoder{CompressionLevel: png.BestSpeed}
 	if err := encoder.Encode(&encoded, withPalette(img)); err != nil {

@@ -246,7 +246,7 @@ func TestPNGKeepsEveryPixel(t *testing.T) {
 			s.Rows[0][x].Style.BG = terminal.RGB(uint8(x), uint8(x>>8), 0)
 		}
 		img, path := r.Image(s), filepath.Join(t.TempDir(), "new", "screen.png")
-		if err := r.WritePNG(path, img); err != nil {
+		if err := WritePNG(path, img); err != nil {
 			t.Fatal(err)
 		}
 		content, _ := os.ReadFile(path)
@@ -271,7 +271,7 @@ func BenchmarkScreenshot(b *testing.B) {
 	}
 	r, path := builtInOnly(b), filepath.Join(b.TempDir(), "screen.png")
 	for b.Loop() {
-		if err := r.WritePNG(path, r.Image(s)); err != nil {
+		if err := WritePNG(path, r.Image(s)); err != nil {
 			b.Fatal(err)
 		}
 	}

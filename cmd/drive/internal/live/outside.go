@@ -82,5 +82,5 @@ func (r *Registry) callOutside(ctx context.Context, socket *opencode.Socket, c *
 		return "", err
 	}
 	path := filepath.Join(folder, cmp.Or(c.Name, "screen")+".png")
-	return path, renderer.WritePNG(path, renderer.Image(screen))
+	return path, render.WritePNG(path, renderer.Image(screen))
 }

@@ -12,8 +12,8 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
 
-	"drive/engine"
 	"drive/engine/opencode"
+	"drive/engine/verbatim"
 )
 
 const (
@@ -49,7 +49,7 @@ func unwritable(err error) error {
 // Write replaces a file with the value's JSON, whole or not at all, and returns once that would outlast a crash.
 func Write(path string, value any) error {
 	folder := filepath.Dir(path)
-	if err := renameio.WriteFile(path, append(engine.AsJSON(value), '\n'), 0o600, renameio.WithTempDir(folder)); err != nil {
+	if err := renameio.WriteFile(path, append(verbatim.Line(value), '\n'), 0o600, renameio.WithTempDir(folder)); err != nil {
 		return err
 	}
 	return syncFolder(folder)

@@ -14,6 +14,7 @@ import (
 	"drive/engine"
 	"drive/engine/events"
 	"drive/engine/opencode"
+	"drive/engine/verbatim"
 )
 
 // Attempt is a run in the hands of this drive, and of no other. It must be closed.
@@ -70,7 +71,7 @@ func (a *Attempt) Run(ctx context.Context, plan *engine.Plan, install *opencode.
 	})
 	switch {
 	case err == nil:
-		a.record.State, a.record.Output = Done, engine.AsJSON(output)
+		a.record.State, a.record.Output = Done, verbatim.Line(output)
 	case ctx.Err() != nil:
 		a.record.State = Stopped
 	default:
