@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"os/signal"
 
 	"github.com/urfave/cli/v3"
 )
@@ -14,6 +15,7 @@ func checkCommand() *cli.Command {
 		ArgsUsage: "[files or folders]",
 		Flags:     []cli.Flag{varFlag()},
 		Action: func(_ context.Context, command *cli.Command) error {
+			signal.Reset() // There is nothing to clean up, so a signal may end it at once.
 			plans, err := loadPlans(command)
 			if err != nil {
 				return err

@@ -65,7 +65,10 @@ func Own(pid int) (release func(), err error) {
 type Mark string
 
 // NewMark makes a mark that no other family has.
-func NewMark() Mark { return Mark(markPrefix).Child() }
+func NewMark() Mark {
+	_, _ = watchdog() // It must run before a marked process does. Own reports its error.
+	return Mark(markPrefix).Child()
+}
 
 // Child makes the mark of a new family inside m's.
 func (m Mark) Child() Mark { return m + Mark(rand.Text()) }
