@@ -14,7 +14,7 @@ import (
 const litter = `project: {git: true}
 permissions: {shell: ask}
 title: Old session
-tools: [{name: leftover, description: From the first scenario}]
+tools: [{name: leftover, description: From the first scenario}, todowrite, patch]
 config: {username: first, commands: {zzqx: {template: x}}}
 steps:
   - server
@@ -54,7 +54,7 @@ steps:
   - queue: Done.
   - submit: Second prompt
   - click: Allow once
-  - expectRequest: {noTools: leftover, notContains: [First prompt, sleep 1000]}
+  - expectRequest: {noTools: [leftover, todowrite, patch], notContains: [First prompt, sleep 1000]}
   - expectMessages: {user: Second prompt}
   - screenshot: answer
   - report
