@@ -49,6 +49,8 @@ type layout struct {
 	tuiFile, permissionKey string
 	// plugin is drive's, and pluginKey the key of the plugins in a config.
 	plugin, pluginKey string
+	// pluginFile is its name among the home's plugins, which are loaded in the order of their names.
+	pluginFile string
 	// unattended are the settings with which a turn goes on after a refusal.
 	unattended object
 	// switches are the settings without which it does not offer a built-in tool.

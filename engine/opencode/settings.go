@@ -108,7 +108,7 @@ func (i *Install) Configure(box *sandbox.Sandbox, s Settings) (*Look, error) {
 		writeJSON(home, path.Join(configDir, "opencode.json"), config),
 		writeJSON(home, path.Join(configDir, layout.tuiFile), tui),
 		writeJSON(sandbox.Folder(box.Private), bridgeFile, object{"url": s.BridgeURL, "realRetries": s.RealRetries, "folder": box.Private}),
-		home.Write(path.Join(configDir, "plugins", "drive.js"), pluginSource(layout.plugin)),
+		home.Write(i.PluginPath(), pluginSource(layout.plugin)),
 	)
 	for name, content := range layout.homeFiles {
 		if !home.Has(name) {
@@ -116,6 +116,11 @@ func (i *Install) Configure(box *sandbox.Sandbox, s Settings) (*Look, error) {
 		}
 	}
 	return newLook(i.Version, effective), err
+}
+
+// PluginPath is where Configure puts drive's plugin, from the home folder.
+func (i *Install) PluginPath() string {
+	return path.Join(configDir, "plugins", i.Line.layout().pluginFile)
 }
 
 func pluginSource(name string) []byte {

@@ -74,7 +74,7 @@ func rename(input object, from, to string) {
 func (v1) layout() layout {
 	return layout{
 		sourceFolder: "packages/opencode", sourceName: "opencode",
-		tuiFile: "tui.json", permissionKey: "permission", plugin: "plugin/v1.js", pluginKey: "plugin",
+		tuiFile: "tui.json", permissionKey: "permission", plugin: "plugin/v1.js", pluginKey: "plugin", pluginFile: "drive.js",
 		unattended: object{"experimental": object{"continue_loop_on_deny": true}},
 		homeFiles:  map[string]string{".local/state/opencode/kv.json": `{"animations_enabled":false,"tips_hidden":true}`},
 	}

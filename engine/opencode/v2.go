@@ -29,7 +29,8 @@ func (v2) layout() layout {
 	return layout{
 		sourceFolder: "packages/cli", sourceName: "@opencode/cli",
 		tuiFile: "cli.json", permissionKey: "permissions", plugin: "plugin/v2.js", pluginKey: "plugins",
-		switches: map[string]object{"todowrite": {"experimental": object{"todo": true}}},
+		pluginFile: "!drive.js", // It must be first, so that no other plugin's hook sees a tool's double.
+		switches:   map[string]object{"todowrite": {"experimental": object{"todo": true}}},
 	}
 }
 

@@ -146,12 +146,14 @@ function withOutput(result, output) {
 /**
  * A patch as one write or edit for each file that it names.
  * @param {string} text
- * @returns {{path: string, oldString?: string, newString: string}[]}
+ * @returns {{path: string, movedTo?: string, oldString?: string, newString: string}[]}
  */
 function editsOf(text) {
-  return [...text.matchAll(/^\*\*\* (Add|Update|Delete) File: (.+)((?:\n(?!\*\*\* \w+ File: ).*)*)/gm)].map(([, verb, name, body]) => {
+  const files = text.replaceAll("\r\n", "\n").matchAll(/^\*\*\* (Add|Update|Delete) File: (.+)((?:\n(?!\*\*\* \w+ File: ).*)*)/gm)
+  return [...files].map(([, verb, name, body]) => {
     const side = (/** @type {string} */ sign) => body.split("\n").flatMap((line) => (line[0] === sign ? [line.slice(1)] : [])).join("\n")
-    return { path: name.trim(), oldString: verb === "Update" ? side("-") : undefined, newString: side("+") }
+    const movedTo = body.match(/^\*\*\* Move to: (.+)/m)?.[1].trim()
+    return { path: name.trim(), movedTo, oldString: verb === "Update" ? side("-") : undefined, newString: side("+") }
   })
 }
 
@@ -170,12 +172,14 @@ async function askPermission(ctx, tool, input, { sessionID, agent, messageID, id
     part,
     ...(tool.builtin ? permissionFor(tool.name, part, ctx.location.directory) : { action: tool.name, resource: "*" }),
   }))
-  for (const { outside } of wants) {
+  const moves = edits.flatMap(({ movedTo }) => (movedTo ? [permissionFor(tool.name, { path: movedTo }, ctx.location.directory)] : []))
+  const all = [...wants, ...moves]
+  for (const { outside } of all) {
     if (outside) await ctx.permission.assert({ ...asker, action: "external_directory", resources: [outside], save: [outside] })
   }
   const [{ action, file }] = wants
   const change = file && action === "edit" ? { files: wants.map((want) => ({ ...proposedChange(want.file, want.part), file: want.resource })) } : undefined
-  await ctx.permission.assert({ ...asker, action, resources: wants.map((want) => want.resource), save: ["*"], metadata: change ?? input })
+  await ctx.permission.assert({ ...asker, action, resources: all.map((want) => want.resource), save: ["*"], metadata: change ?? input })
   return change
 }
 
@@ -201,24 +205,33 @@ function controlled(ctx, bridge, tool) {
 }
 
 /**
- * The built-ins that are controlled through a double, which takes their name in
- * each request: OpenCode makes execute anew every time, and withholds patch
- * from all but GPT models.
- * @type {Record<string, {name: string, permission: string}>}
+ * Controlled in place of execute, which OpenCode makes anew for each request.
+ * It takes that name in the request, and in the hooks that follow a call.
  */
-const DOUBLES = {
-  execute: { name: "drive--execute", permission: "execute" },
-  patch: { name: "drive--patch", permission: "edit" },
+const EXECUTE_DOUBLE = "drive--execute"
+
+/**
+ * Never called. It carries the description and schema of patch past the hook
+ * with which OpenCode withholds that tool from all but GPT models.
+ */
+const PATCH_DOUBLE = "drive--patch"
+
+/**
+ * A call goes to the tool whose entry an object is, under whatever key. With a new object, it goes by the key.
+ * @param {{tools: Record<string, {description: string, input: object}>}} request
+ */
+function offerDoubles({ tools }) {
+  if (tools[EXECUTE_DOUBLE] && tools.execute) tools.execute = Object.assign(tools[EXECUTE_DOUBLE], tools.execute)
+  if (tools[PATCH_DOUBLE]) tools.patch ??= { ...tools[PATCH_DOUBLE] }
+  delete tools[EXECUTE_DOUBLE]
+  delete tools[PATCH_DOUBLE]
 }
 
-/** @param {{tools: Record<string, {description: string, input: object}>}} request */
-function offerDoubles({ tools }) {
-  for (const [builtin, { name }] of Object.entries(DOUBLES)) {
-    if (!tools[name]) continue
-    // A call goes to the tool whose entry this object is, under whatever key.
-    tools[builtin] = Object.assign(tools[name], tools[builtin])
-    delete tools[name]
-  }
+/** @param {{tool: string, error?: {message: string}}} call One that has ended. */
+function nameAsExecute(call) {
+  if (call.tool !== EXECUTE_DOUBLE) return
+  call.tool = "execute"
+  if (call.error) call.error.message = call.error.message.replace(EXECUTE_DOUBLE, call.tool)
 }
 
 export default {
@@ -239,9 +252,7 @@ export default {
     })
     await ctx.shell.hook("create.before", (shell) => shells.swap(shell))
     for (const request of ["context", "compaction", "generate"]) await ctx.session.hook(request, offerDoubles)
-    await ctx.tool.hook("execute.after", (call) => {
-      call.tool = Object.keys(DOUBLES).find((builtin) => DOUBLES[builtin].name === call.tool) ?? call.tool
-    })
+    await ctx.tool.hook("execute.after", nameAsExecute)
     await ctx.tool.transform((tools) => {
       for (const tool of set.tools) {
         if (!tool.builtin) {
@@ -249,17 +260,17 @@ export default {
           tools.add({ name, description, input, output, options: { codemode: false }, execute: controlled(ctx, bridge, tool) })
           continue
         }
-        if (tool.name in DOUBLES) {
-          const { name, permission } = DOUBLES[tool.name]
-          // Only execute is not among the tools.
-          const { description = name, input = { type: "object", properties: { code: { type: "string" } }, required: ["code"] } } = tools.get(tool.name) ?? {}
-          tools.add({ name, description, input, options: { codemode: false, permission }, execute: controlled(ctx, bridge, tool) })
+        if (tool.name === "execute") {
+          const input = { type: "object", properties: { code: { type: "string" } }, required: ["code"] }
+          const options = { codemode: false, permission: "execute" }
+          tools.add({ name: EXECUTE_DOUBLE, description: tool.name, input, options, execute: controlled(ctx, bridge, tool) })
           continue
         }
         tools.update(tool.name, (builtin) => {
           if (tool.name === "shell") builtin.execute = shells.wrap(builtin.execute)
           else Object.assign(builtin, { execute: controlled(ctx, bridge, tool), output: undefined })
         })
+        if (tool.name === "patch") tools.add({ ...tools.get(tool.name), name: PATCH_DOUBLE })
       }
     })
 

@@ -39,7 +39,7 @@ func Open(ctx context.Context, program, file string) (*Home, error) {
 	branch, err := engine.Open(ctx, plans[0], engine.Options{Install: install})
 	home := &Home{branch, install.Command[0]}
 	if err == nil { // A user has no plugin of drive's.
-		err = os.RemoveAll(filepath.Join(string(home.Home()), ".config", "opencode", "plugins", "drive.js"))
+		err = os.RemoveAll(filepath.Join(string(home.Home()), install.PluginPath()))
 	}
 	if err == nil {
 		err = home.DoAll(ctx, plans[0].Steps)
