@@ -117,6 +117,13 @@ func (b *Branch) connectServer(ctx context.Context, server *opencode.Server) err
 		}
 		return err
 	}
+	client, err := b.API()
+	if err == nil {
+		err = client.WatchLoading(ctx, server.Log)
+	}
+	if err != nil {
+		return err
+	}
 	b.Network.Forward(server.Address)
 	return b.checkLoaded(ctx)
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -20,6 +21,9 @@ type API interface {
 	Activity(ctx context.Context) (Activity, error)
 	// HintDue is when the screen gains a hint for the last of the calls that run now, or the zero time if it will not.
 	HintDue(ctx context.Context) (time.Time, error)
+	// WatchLoading adds to the server's log the problems that it announces only as events.
+	// It must come before any request about the project. ctx limits only its start.
+	WatchLoading(ctx context.Context, log io.Writer) error
 	// LoadProblems says which plugins and settings could not be loaded. log is the server's.
 	LoadProblems(ctx context.Context, log fmt.Stringer) ([]string, error)
 }

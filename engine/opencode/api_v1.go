@@ -5,8 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
+	"regexp"
 )
 
 type apiV1 struct{ *Client }
@@ -90,6 +92,35 @@ func (a apiV1) Activity(ctx context.Context) (Activity, error) {
 	var permissions, questions []json.RawMessage
 	err := cmp.Or(a.get(ctx, "/permission", &permissions), a.get(ctx, "/question", &questions))
 	return activity(len(busy), len(permissions)+len(questions)), err
+}
+
+// pluginErrorV1 is the event's message about a plugin that cannot be installed or imported, or is for another version.
+var pluginErrorV1 = regexp.MustCompile(`(?s)^(?:Failed to (?:load|install) plugin|Plugin) (.+?)(?: skipped)?: (.*)`)
+
+// WatchLoading follows the events of all projects, since asking for one project's would load its plugins first.
+func (a apiV1) WatchLoading(ctx context.Context, log io.Writer) error {
+	lasting, end := context.WithCancel(context.WithoutCancel(ctx))
+	defer context.AfterFunc(ctx, end)()
+	stream, err := a.subscribe(lasting, "/global/event")
+	if err != nil {
+		end()
+		return cmp.Or(context.Cause(ctx), err)
+	}
+	go func() {
+		defer end()
+		for { // The stream ends with the server.
+			updates, err := stream.Next()
+			if err != nil {
+				return
+			}
+			for _, update := range updates {
+				if found := pluginErrorV1.FindStringSubmatch(update.Text); update.Kind == Broke && update.Session == "" && found != nil {
+					logPluginFailure(log, found[1], found[2])
+				}
+			}
+		}
+	}()
+	return nil
 }
 
 func (a apiV1) LoadProblems(ctx context.Context, log fmt.Stringer) ([]string, error) {

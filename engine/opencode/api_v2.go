@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"strings"
@@ -136,6 +137,8 @@ func (a apiV2) plugins(ctx context.Context) ([]pluginV2, error) {
 	err := a.get(ctx, a.located("/api/plugin"), &listed)
 	return listed.Data, err
 }
+
+func (apiV2) WatchLoading(context.Context, io.Writer) error { return nil }
 
 func (a apiV2) LoadProblems(ctx context.Context, log fmt.Stringer) ([]string, error) {
 	plugins, err := a.plugins(ctx)

@@ -3,6 +3,7 @@ package opencode
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"regexp"
 	"strings"
 
@@ -31,6 +32,11 @@ func LoggedProblems(log fmt.Stringer) []string {
 		}
 	}
 	return problems
+}
+
+// logPluginFailure writes an entry that LoggedProblems finds, on a line of its own.
+func logPluginFailure(log io.Writer, plugin, reason string) {
+	fmt.Fprintf(log, "\nsource=event level=ERROR message=\"failed to load plugin\" path=%q error=%q\n", plugin, reason)
 }
 
 func loadProblem(entry map[string]string) string {

@@ -139,7 +139,11 @@ type Stream struct {
 
 // Subscribe returns once no later update can be missed. The stream lasts until ctx ends.
 func (c *Client) Subscribe(ctx context.Context) (*Stream, error) {
-	response, err := c.send(ctx, http.MethodGet, c.eventsPath(), nil) //nolint:bodyclose // Next does.
+	return c.subscribe(ctx, c.eventsPath())
+}
+
+func (c *Client) subscribe(ctx context.Context, path string) (*Stream, error) {
+	response, err := c.send(ctx, http.MethodGet, path, nil) //nolint:bodyclose // Next does.
 	if err != nil {
 		return nil, err
 	}
@@ -147,20 +151,25 @@ func (c *Client) Subscribe(ctx context.Context) (*Stream, error) {
 	s.lines.Buffer(nil, maxResponseBytes)
 	if response.StatusCode != http.StatusOK {
 		s.body.Close()
-		return nil, fmt.Errorf("OpenCode answered GET %s with status %d", c.eventsPath(), response.StatusCode)
+		return nil, fmt.Errorf("OpenCode answered GET %s with status %d", path, response.StatusCode)
 	}
 	_, err = s.Next() // The first event is a greeting.
 	return s, err
 }
 
+// wireEvent is an event on either line. In OpenCode 1's stream of all projects, it only wraps its Payload.
+type wireEvent struct {
+	Type             string
+	Data, Properties json.RawMessage
+	Payload          *wireEvent
+}
+
 // Next waits for an event, which may hold no update. After an error the stream is closed.
 func (s *Stream) Next() ([]Update, error) {
 	for s.lines.Scan() {
-		var event struct {
-			Type             string
-			Data, Properties json.RawMessage
-		}
+		var event wireEvent
 		if data, isData := bytes.CutPrefix(s.lines.Bytes(), []byte("data:")); isData && json.Unmarshal(data, &event) == nil {
+			event = *cmp.Or(event.Payload, &event)
 			return s.decode(event.Type, append(event.Data, event.Properties...)), nil
 		}
 	}

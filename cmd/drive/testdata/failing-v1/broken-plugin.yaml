@@ -1,0 +1,5 @@
+project:
+  files:
+    .opencode/plugins/broken.js: "export default {" # fails: OpenCode could not load && broken.js
+steps:
+  - waitForIdle
