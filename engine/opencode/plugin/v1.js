@@ -55,9 +55,11 @@ function controlled(plugin, bridge, tool) {
       const content = update.content ?? []
       const texts = [update.output, ...content.map((part) => part.text)].filter(Boolean)
       const output = texts.join("\n") || (update.structured === undefined ? "" : JSON.stringify(update.structured))
+      // What the real tools give the TUI to draw.
+      const shown = { bash: { output, exit: update.exit }, todowrite: { todos: input.todos } }[tool.name]
       return {
         output,
-        metadata: { ...change, ...(tool.name === "bash" && { output, exit: update.exit }), ...update.metadata },
+        metadata: { ...change, ...shown, ...update.metadata },
         attachments: content.filter((part) => part.type === "file").map((file) => ({ type: "file", mime: file.mime, url: file.uri, filename: file.name })),
       }
     },

@@ -1,5 +1,6 @@
 name: The todowrite tool
 description: Running, succeeded and failed.
+tags: [v1]
 tools: [todowrite]
 steps:
   - include:
