@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"drive/engine"
+	"drive/engine/opencode"
 	"drive/scenario"
 )
 
@@ -21,8 +22,16 @@ func lastMisuse(b *engine.Branch) (hint string) {
 	for _, call := range toolCalls(conversations) {
 		pos, scripted := b.Model.Origin(call.ID).(scenario.Pos)
 		if _, controlled := b.Tools.Tool(call.Tool); scripted && (call.Refused() || call.Missed() && !controlled) {
-			hint = fmt.Sprintf("\nThe tool call at line %d did nothing. OpenCode says: %s", pos.Line, b.Quote(call.Output))
+			hint = fmt.Sprintf("\nThe tool call at line %d did nothing. OpenCode says: %s", pos.Line, b.Quote(call.Output)) + howToOffer(b, call)
 		}
 	}
 	return hint
+}
+
+// howToOffer is a line for a message about a call of a tool that OpenCode withholds, or "".
+func howToOffer(b *engine.Branch, call opencode.ToolCall) string {
+	if _, controlled := b.Tools.Tool(call.Tool); controlled || !call.Withheld() {
+		return ""
+	}
+	return fmt.Sprintf("\n"+`To offer this tool, list it at the top of the file: "tools: [{name: %s, result: Done}]".`, call.Tool)
 }

@@ -29,7 +29,7 @@ func toolCalls(conversations []opencode.Conversation) iter.Seq2[checkedCall, ope
 		for _, conversation := range conversations {
 			for m, message := range conversation.Messages {
 				for i, call := range message.ToolCalls {
-					if !yield(checkedCall{conversation.ID, m, i}, call) {
+					if !yield(checkedCall{conversation.ID, m, i}, call.AsMade()) {
 						return
 					}
 				}
@@ -72,7 +72,10 @@ func (o expectToolOptions) check(b *engine.Branch, call opencode.ToolCall) error
 	if o.Status == "" && o.Contains == nil {
 		o.Status = "succeeded"
 	}
-	details := fmt.Sprintf("\nIts input:  %s\nIts result: %s", b.Clip(asText(call.Input)), b.Quote(call.Output))
+	details := "\nIts result: " + b.Quote(call.Output) + howToOffer(b, call)
+	if call.Input != nil {
+		details = "\nIts input:  " + b.Clip(asText(call.Input)) + details
+	}
 	if o.Status != "" && o.Status != call.Status {
 		return fmt.Errorf("the call of %s %s, and should have %s.%s", call.Tool, call.Status, o.Status, details)
 	}

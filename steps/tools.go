@@ -46,7 +46,7 @@ func (n callName) whyNone(b *engine.Branch, input map[string]any) string {
 	if input != nil {
 		what += " with the input " + b.Clip(asText(input))
 	}
-	return "no new " + what + ` has come. A call comes only if its tool is listed under "tools", the model has made it, and any permission was given.`
+	return "no new " + what + ` has come. A call comes only if its tool is listed under "tools", the model has made it, and any permission was given.` + lastMisuse(b)
 }
 
 // find is the call that the name means: the last one taken that fits, an open one first, or else the next to come.
