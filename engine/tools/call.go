@@ -71,7 +71,7 @@ func (c *Call) Status() Status {
 func (c *Call) Update(update Update) (err error) {
 	c.bridge.change(func() {
 		if c.status != Open {
-			err = fmt.Errorf("this call of %s has already %s, and a call ends only once", c.Tool, pastTense(c.status))
+			err = fmt.Errorf(`this call of %[1]s has already %[2]s, and a call ends only once. If you mean the next call, add "take: %[1]s" before this step.`, c.Tool, pastTense(c.status))
 			return
 		}
 		c.status, c.unsent = update.Status, append(c.unsent, update)
