@@ -1,6 +1,5 @@
 name: The todowrite tool
 description: Running, succeeded and failed.
-tags: [v1]
 tools: [todowrite]
 steps:
   - include:
