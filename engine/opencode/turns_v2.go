@@ -25,7 +25,11 @@ func (a apiV2) Agents(ctx context.Context) ([]Agent, error) {
 		ID          string
 		Permissions []Rule
 	}]
-	err := a.getOnceReady(ctx, a.located("/api/agent"), &listed)
+	// Plugins add the agents. In 2.1 only the list of integrations waits for them.
+	err := a.getOnceReady(ctx, a.located("/api/integration"), nil)
+	if err == nil {
+		err = a.getOnceReady(ctx, a.located("/api/agent"), &listed)
+	}
 	agents := make([]Agent, len(listed.Data))
 	for i, agent := range listed.Data {
 		agents[i] = Agent{agent.ID, agent.Permissions}
