@@ -90,6 +90,23 @@ func (r *Run) serverRest(ctx context.Context) error {
 	return awaitQuiet(ctx, stillLooks+1, lookInterval, r.serverBusy, func() bool { return proc.Worked(server.Pid())-start >= stillAnyway })
 }
 
+// tuisCatchUp waits until the TUIs have fetched all that the server has announced. A real model is slow enough
+// for that. A subagent that fails sooner gets another toast, since the TUI cannot tell yet whose it is.
+func (r *Run) tuisCatchUp(ctx context.Context) {
+	tuis := r.openTUIs()
+	if len(tuis) == 0 {
+		return
+	}
+	ctx, cancel := r.limit(ctx, restLimit)
+	defer cancel()
+	busy := func() bool { return r.serverBusy() || r.inTransit() || slices.ContainsFunc(tuis, (*TUI).busy) }
+	_ = awaitQuiet(ctx, stillLooks, lookInterval, busy, func() bool { return false })
+}
+
+func (r *Run) inTransit() bool {
+	return r.Network != nil && r.Network.Carrying() && !r.Network.Faults().Blackhole
+}
+
 func (r *Run) serverBusy() bool {
 	server := r.server()
 	return server != nil && proc.Busy(server.Pid())

@@ -126,10 +126,6 @@ func (s *settling) screenChanged() bool {
 	return before != nil && !slices.EqualFunc(before.Rows, s.masked.Rows, slices.Equal)
 }
 
-func (s *settling) inTransit() bool {
-	return s.Network != nil && s.Network.Carrying() && !s.Network.Faults().Blackhole
-}
-
 func (s *settling) busy() bool { return s.serverBusy() || s.tui != nil && s.tui.busy() }
 
 // work is the CPU time of the processes that can change the screen.

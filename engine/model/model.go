@@ -25,6 +25,8 @@ type Options struct {
 	// BeforeBreak, if set, is called before a connection is broken off in mid-reply. It returns
 	// once the client has dealt with what it was sent, which it might otherwise drop or keep by chance.
 	BeforeBreak func(context.Context) error
+	// BeforeSubagent, if set, is called before the first reply to a subagent.
+	BeforeSubagent func(context.Context)
 	// Changed is notified whenever anything that the Model reports changes.
 	Changed *wake.Signal
 	Log     *events.Log
@@ -72,6 +74,9 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_ = m.until(r.Context(), func() bool { return request.rule != nil })
 	if m.giveUp(request) {
 		return
+	}
+	if wait := m.options.BeforeSubagent; wait != nil && request.startsSubagent() {
+		wait(r.Context())
 	}
 	reply := &stream{model: m, ctx: r.Context(), w: w, request: request, whole: !chat.Stream}
 	err = reply.play()

@@ -3,6 +3,7 @@ package model
 import (
 	"encoding/json"
 	"net/http"
+	"slices"
 	"strings"
 )
 
@@ -44,6 +45,10 @@ func (r *Request) News() string {
 		start--
 	}
 	return join(r.Messages[start:])
+}
+
+func (r *Request) startsSubagent() bool {
+	return r.Subagent && r.Kind != Title && !slices.ContainsFunc(r.Messages, func(m Message) bool { return m.Role == "assistant" })
 }
 
 // Conversation is the text of every message, without the system prompt.
