@@ -205,8 +205,8 @@ func TestMemoryIsBounded(t *testing.T) {
 	if entries := len(e.grid.styles.values) + len(e.grid.clusters.values); entries > 2*spareEntries {
 		t.Errorf("%d table entries", entries)
 	}
-	if len(s.Rows[0][0].Text) > maxClusterBytes || len(e.kittyStack) > maxKittyStack+1 {
-		t.Errorf("cluster %d, stack %d", len(s.Rows[0][0].Text), len(e.kittyStack))
+	if len(s.Rows[0][0].Text) > maxClusterBytes || len(e.parser.Data()) > maxStringBytes || len(e.kittyStack) > maxKittyStack+1 {
+		t.Errorf("cluster %d, title %d, stack %d", len(s.Rows[0][0].Text), len(e.parser.Data()), len(e.kittyStack))
 	}
 	if got := s.Rows[1][0]; got != (Cell{"ü", 1, Style{FG: Palette(2)}}) {
 		t.Errorf("a visible cell became %+v", got)
