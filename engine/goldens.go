@@ -3,7 +3,6 @@ package engine
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,6 +12,7 @@ import (
 
 	"drive/engine/compare"
 	"drive/engine/events"
+	"drive/engine/report"
 	"drive/scenario"
 )
 
@@ -107,11 +107,8 @@ func (g *goldens) conclude(pos scenario.Pos, kind string, golden events.Golden, 
 func (g *goldens) commit() error {
 	for _, draft := range g.drafts {
 		change, err := compare.Write(draft.golden.Path, draft.content)
-		if failed, ok := errors.AsType[*fs.PathError](err); ok {
-			err = failed.Err // Its path may be a temporary one.
-		}
 		if err != nil {
-			return fmt.Errorf("the golden %s cannot be written, and is left as it was: %w", displayPath(draft.golden.Path), err)
+			return fmt.Errorf("the golden %s cannot be written, and is left as it was: %w", displayPath(draft.golden.Path), report.Bare(err))
 		}
 		draft.golden.Path = displayPath(draft.golden.Path)
 		draft.golden.Status = map[compare.Change]events.GoldenStatus{compare.Created: events.Created, compare.Updated: events.Updated, compare.Unchanged: events.Matched}[change]

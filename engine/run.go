@@ -98,16 +98,16 @@ type Run struct {
 // starts its target. The Branch is there even with an error, and its Run must be closed.
 func Open(ctx context.Context, plan *Plan, options Options) (*Branch, error) {
 	b := newRun(ctx, plan, options, events.NewLog)
+	var err error
+	if b.host, err = b.lease(); err != nil {
+		return b, place(plan.KeyPos(), err)
+	}
 	return b, b.open(ctx)
 }
 
-func (b *Branch) open(ctx context.Context) (err error) {
+// open is for a run that has its host.
+func (b *Branch) open(ctx context.Context) error {
 	r := b.Run
-	if r.host == nil {
-		if r.host, err = r.lease(); err != nil {
-			return place(r.Plan.KeyPos(), err)
-		}
-	}
 	ctx, cancel := r.limit(ctx, startLimit)
 	defer cancel()
 	if err := r.prepare(ctx); err != nil {

@@ -25,7 +25,7 @@ func Busy(pid int) bool {
 		return true
 	}
 	for _, thread := range numbered(tasks) {
-		if threadBusy(tasks, thread) {
+		if thread != process && threadBusy(tasks, thread) {
 			return true
 		}
 	}

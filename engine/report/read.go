@@ -28,7 +28,7 @@ func readFile(path string, visit func(events.Result) error) (header, error) {
 	if err == nil || visitErr != nil {
 		return head, err
 	}
-	return head, fmt.Errorf("cannot read %s: %w", path, bare(err))
+	return head, fmt.Errorf("cannot read %s: %w", path, Bare(err))
 }
 
 func openAndDecode(path string, visit func(events.Result) error) (header, error) {

@@ -61,11 +61,11 @@ func (s *spool) failed(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("cannot write the results to %s: %w", s.path, bare(err))
+	return fmt.Errorf("cannot write the results to %s: %w", s.path, Bare(err))
 }
 
-// bare is an error without the operation and path that the system added.
-func bare(err error) error {
+// Bare is an error without the operation and path that the system added.
+func Bare(err error) error {
 	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
 		return pathError.Err
 	}
