@@ -103,6 +103,24 @@ func (r *Run) tuisCatchUp(ctx context.Context) {
 	_ = awaitQuiet(ctx, stillLooks, lookInterval, busy, func() bool { return false })
 }
 
+// awaitCreation holds back a TUI's question about a session until the server has made that session.
+// Which of the two requests is answered first would otherwise depend on the machine's load, and on jitter.
+func (r *Run) awaitCreation(ctx context.Context, request []byte) {
+	client, err := r.API()
+	if err != nil {
+		return
+	}
+	id := client.EarlySession(request)
+	if _, done := r.awaited.Load(id); id == "" || done {
+		return
+	}
+	// The session may never come.
+	ctx, cancel := r.limit(ctx, restLimit+2*r.Network.Faults().Jitter)
+	defer cancel()
+	client.AwaitSession(ctx, id)
+	r.awaited.Store(id, true)
+}
+
 func (r *Run) inTransit() bool {
 	return r.Network != nil && r.Network.Carrying() && !r.Network.Faults().Blackhole
 }

@@ -77,6 +77,8 @@ type Run struct {
 	before sandbox.Snapshot
 	// steps and agents count those that have begun.
 	steps, agents atomic.Int64
+	// awaited has the ids of the sessions that a TUI's request no longer waits for.
+	awaited sync.Map
 	// workflow and its private server are nil in a sealed run.
 	workflow *Workflow
 	private  *opencode.Private
@@ -167,7 +169,7 @@ func (r *Run) listen() error {
 	mux := http.NewServeMux()
 	mux.Handle("POST /v1/chat/completions", r.Model)
 	if err = r.serve(mux); err == nil && r.Plan.UsesOpenCode() {
-		r.Network, err = relay.Start()
+		r.Network, err = relay.Start(r.awaitCreation)
 	}
 	return err
 }

@@ -21,6 +21,8 @@ type API interface {
 	Activity(ctx context.Context) (Activity, error)
 	// HintDue is when the screen gains a hint for the last of the calls that run now, or the zero time if it will not.
 	HintDue(ctx context.Context) (time.Time, error)
+	// EarlySession is the session that a TUI's request asks about, if the TUI may still be creating it, or "".
+	EarlySession(request []byte) string
 	// WatchLoading adds to the server's log the problems that it announces only as events.
 	// It must come before any request about the project. ctx limits only its start.
 	WatchLoading(ctx context.Context, log io.Writer) error

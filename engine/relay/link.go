@@ -52,18 +52,18 @@ func (r *Relay) serve(client *net.TCPConn) {
 	defer context.AfterFunc(epoch, func() { reset(client); reset(server) })()
 
 	var directions sync.WaitGroup
-	directions.Go(func() { r.carry(epoch, client, server) })
-	directions.Go(func() { r.carry(epoch, server, client) })
+	directions.Go(func() { r.carry(epoch, client, server, r.admit) })
+	directions.Go(func() { r.carry(epoch, server, client, nil) })
 	directions.Wait()
 }
 
 // carry moves one direction's bytes, in order, until its sender is done.
-func (r *Relay) carry(ctx context.Context, from, to *net.TCPConn) {
+func (r *Relay) carry(ctx context.Context, from, to *net.TCPConn, gate Gate) {
 	packets := make(chan packet, packetsInFlight)
 	var ended error
 	var queued atomic.Int64
 	pass := func(p packet) {
-		if r.deliver(ctx, p, to) != nil {
+		if r.deliver(ctx, p, to, gate) != nil {
 			reset(from)
 		}
 		r.carrying.Add(-1)
@@ -106,12 +106,15 @@ func (r *Relay) carry(ctx context.Context, from, to *net.TCPConn) {
 	}
 }
 
-func (r *Relay) deliver(ctx context.Context, p packet, to net.Conn) error {
+func (r *Relay) deliver(ctx context.Context, p packet, to net.Conn, gate Gate) error {
 	if err := wake.Sleep(ctx, time.Until(p.due)); err != nil {
 		return err
 	}
 	if err := r.awaitLink(ctx); err != nil {
 		return err
+	}
+	if gate != nil {
+		gate(ctx, p.data)
 	}
 	_, err := to.Write(p.data)
 	return err

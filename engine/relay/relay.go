@@ -23,9 +23,13 @@ type Faults struct {
 	RefuseNew bool
 }
 
+// Gate is shown bytes that are about to arrive, and holds them back until it returns. It must not keep them.
+type Gate func(ctx context.Context, data []byte)
+
 // Relay forwards loopback connections to a server.
 type Relay struct {
 	listener net.Listener
+	admit    Gate
 	changed  wake.Signal
 	carrying atomic.Int64
 	streams  atomic.Int64
@@ -40,13 +44,13 @@ type Relay struct {
 }
 
 // Start listens. Connections wait for the first Forward, so a client can start
-// at the same time as its server.
-func Start() (*Relay, error) {
+// at the same time as its server. admit, unless nil, stands in front of the server.
+func Start(admit Gate) (*Relay, error) {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
 	}
-	r := &Relay{listener: listener, jitter: rand.New(rand.NewPCG(1, 1))}
+	r := &Relay{listener: listener, admit: admit, jitter: rand.New(rand.NewPCG(1, 1))}
 	r.epoch, r.endEpoch = context.WithCancel(context.Background())
 	go func() {
 		for {

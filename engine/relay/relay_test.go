@@ -2,6 +2,7 @@ package relay
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"io"
 	"math/rand/v2"
@@ -42,9 +43,11 @@ type rig struct {
 	server net.Listener
 }
 
-// start also checks that closing leaves nothing behind.
-func start(t *testing.T) rig {
-	r := rig{must(Start()), t, must(net.Listen("tcp", "127.0.0.1:0"))}
+func start(t *testing.T) rig { return startGated(t, nil) }
+
+// startGated also checks that closing leaves nothing behind.
+func startGated(t *testing.T, admit Gate) rig {
+	r := rig{must(Start(admit)), t, must(net.Listen("tcp", "127.0.0.1:0"))}
 	t.Cleanup(func() {
 		r.Close()
 		r.server.Close()
@@ -115,6 +118,29 @@ func TestBlackholeHoldsThenDelivers(t *testing.T) {
 	r.Alter(func(f *Faults) { *f = Faults{} })
 	if got := string(must(io.ReadAll(r.keep(client)))); got != "held" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestGateHoldsOneRequestOnly(t *testing.T) {
+	held, open := make(chan struct{}), make(chan struct{})
+	r := startGated(t, func(_ context.Context, data []byte) {
+		if string(data) == "?" {
+			close(held)
+			<-open
+		}
+	})
+	client, server := r.connect()
+	must(client.Write([]byte("?")))
+	<-held
+	r.passes(r.connect())
+	r.passes(server, client)
+	_ = server.SetReadDeadline(time.Now().Add(50 * time.Millisecond))
+	if n, err := server.Read(make([]byte, 9)); !errors.Is(err, os.ErrDeadlineExceeded) || !r.Carrying() {
+		t.Errorf("%d bytes came through, or do not count as carried: %v", n, err)
+	}
+	close(open)
+	if n, err := r.keep(server).Read(make([]byte, 9)); n != 1 {
+		t.Errorf("%d bytes came: %v", n, err)
 	}
 }
 

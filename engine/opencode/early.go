@@ -1,0 +1,35 @@
+package opencode
+
+import (
+	"context"
+	"regexp"
+	"time"
+
+	"drive/engine/wake"
+)
+
+// OpenCode 2's TUI opens a new session, and asks the server about it, without waiting for the request that
+// creates it. If such a question is answered first, the TUI says "Session not found" and goes back home.
+
+var sessionQuestionV2 = regexp.MustCompile(`\AGET /api/session/(ses_\w+)`)
+
+// creationPoll is how often a server is asked whether it has made a session.
+const creationPoll = 10 * time.Millisecond
+
+func (apiV1) EarlySession([]byte) string { return "" }
+
+func (apiV2) EarlySession(request []byte) string {
+	if match := sessionQuestionV2.FindSubmatch(request); match != nil {
+		return string(match[1])
+	}
+	return ""
+}
+
+// AwaitSession waits for as long as the server answers that it has no such session. id is an EarlySession.
+func (c *Client) AwaitSession(ctx context.Context, id string) {
+	for NotFound(c.get(ctx, sessionV2(id), nil)) {
+		if wake.Sleep(ctx, creationPoll) != nil {
+			return
+		}
+	}
+}
