@@ -3,6 +3,7 @@ package turn
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -131,6 +132,9 @@ func (r *Runner) next(ctx context.Context, in *inbox) (u opencode.Update, err er
 
 // findAgent finds one of OpenCode's agents; "" is the default one.
 func (r *Runner) findAgent(name string) (opencode.Agent, error) {
+	if len(r.agents) == 0 {
+		return opencode.Agent{}, errors.New(`OpenCode's settings disable every agent. Enable one, such as "build".`)
+	}
 	var names []string
 	for _, agent := range r.agents {
 		if name == "" || agent.Name == name {
