@@ -129,7 +129,7 @@ func (g *goldens) sweep() error {
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		path, match := filepath.Join(folder, entry.Name()), goldenFile.FindStringSubmatch(entry.Name())
-		if match == nil || match[1] != g.suffix() || g.named[strings.ToLower(entry.Name())] || !isGolden(path) {
+		if match == nil || match[1] != g.suffix() || g.named[strings.ToLower(entry.Name())] || !IsGolden(path) {
 			continue
 		}
 		golden := events.Golden{Name: strings.TrimSuffix(entry.Name(), match[0]), Path: displayPath(path), Status: events.Unused}
@@ -144,8 +144,8 @@ func (g *goldens) sweep() error {
 	return nil
 }
 
-// isGolden keeps a user's own file in a golden folder from being removed.
-func isGolden(path string) bool {
+// IsGolden tells a file that drive wrote from a user's own in a golden folder.
+func IsGolden(path string) bool {
 	content, _ := os.ReadFile(path)
 	_, err := compare.DecodeScreen(content)
 	return err == nil || strings.Contains(string(content[:min(len(content), 64)]), `"`+reportKey+`"`)

@@ -103,6 +103,9 @@ func selectPlans(command *cli.Command) ([]*engine.Plan, error) {
 	for _, folder := range suite.Strays(plans) {
 		notef("goldens unused: %s (the scenario's matrix has no such combination; delete the folder)", folder)
 	}
+	for _, folder := range suite.Orphans(plans) {
+		notef("goldens unused: %s (no scenario file has that name; rename or delete the folder)", folder)
+	}
 	found := len(plans)
 	if plans = selection.Apply(plans); len(plans) == 0 {
 		return nil, fmt.Errorf("no scenario is selected: -run and -tags fit none of the %d found.", found)

@@ -85,16 +85,25 @@ func Folder(scenarioPath, variant string) (string, error) {
 	if variant != "" && !isFolderName(variant) {
 		return "", fmt.Errorf("%q cannot be the name of a folder of goldens", variant)
 	}
+	root, inside, err := Root(scenarioPath)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Join(root, inside, name, variant), nil
+}
+
+// Root is the golden/ that has a scenario's Folder, and the path in it that mirrors the folder of the scenario.
+func Root(scenarioPath string) (root, inside string, err error) {
 	dir, err := realFolder(scenarioPath)
 	if err != nil {
-		return "", fmt.Errorf("cannot find the folder of %s: %w", scenarioPath, err)
+		return "", "", fmt.Errorf("cannot find the folder of %s: %w", scenarioPath, err)
 	}
 	for above := dir; above != filepath.Dir(above); above = filepath.Dir(above) {
 		if filepath.Base(above) == "scenarios" {
-			return filepath.Join(filepath.Dir(above), "golden", strings.TrimPrefix(dir, above), name, variant), nil
+			return filepath.Join(filepath.Dir(above), "golden"), strings.TrimPrefix(dir, above), nil
 		}
 	}
-	return filepath.Join(dir, "golden", name, variant), nil
+	return filepath.Join(dir, "golden"), "", nil
 }
 
 // realFolder resolves links before "..", as the system does when it opens the file.

@@ -1,6 +1,8 @@
 package suite
 
 import (
+	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,4 +31,51 @@ func Strays(plans []*engine.Plan) (strays []string) {
 	}
 	slices.Sort(strays)
 	return strays
+}
+
+// Orphans lists the folders of goldens whose scenario file is gone, in each golden/ that the plans use.
+func Orphans(plans []*engine.Plan) []string {
+	roots, orphans, files := map[string]bool{}, map[string]bool{}, stems{}
+	for _, plan := range plans {
+		if root, _, err := compare.Root(plan.Path); err == nil {
+			roots[root] = true
+		}
+	}
+	for root := range roots {
+		owned := func(folder string) bool {
+			return files.has(filepath.Join(root, "..", DefaultFolder, folder)) || files.has(filepath.Join(root, "..", folder))
+		}
+		_ = fs.WalkDir(os.DirFS(root), ".", func(file string, entry fs.DirEntry, err error) error {
+			folder := filepath.Dir(file)
+			if err != nil || entry.IsDir() || owned(folder) {
+				return nil //nolint:nilerr // What cannot be read is no news about goldens.
+			}
+			if strings.Contains(filepath.Base(folder), "=") {
+				folder = filepath.Dir(folder)
+			}
+			if folder != "." && !owned(folder) && engine.IsGolden(filepath.Join(root, file)) {
+				orphans[filepath.Join(root, folder)] = true
+			}
+			return nil
+		})
+	}
+	return slices.Sorted(maps.Keys(orphans))
+}
+
+// stems has, for each folder that was asked about, the names of its files in lower case and without extension.
+type stems map[string]map[string]bool
+
+// has reports whether there is a file at path with any extension.
+func (s stems) has(path string) bool {
+	folder, stem := filepath.Split(path)
+	if s[folder] == nil {
+		s[folder] = map[string]bool{}
+		entries, _ := os.ReadDir(folder)
+		for _, entry := range entries {
+			if name := strings.ToLower(entry.Name()); !entry.IsDir() {
+				s[folder][strings.TrimSuffix(name, filepath.Ext(name))] = true
+			}
+		}
+	}
+	return s[folder][strings.ToLower(stem)]
 }
