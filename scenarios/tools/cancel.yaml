@@ -8,6 +8,7 @@ steps:
   - submit: Wait for ever
   - take: webfetch
   - take: shell
+  - waitFor: sleep 1000
   - press: [esc, esc]
   - waitForCancel
   - waitForCancel: webfetch
