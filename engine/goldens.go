@@ -146,6 +146,9 @@ func (g *goldens) sweep() error {
 
 // IsGolden tells a file that drive wrote from a user's own in a golden folder.
 func IsGolden(path string) bool {
+	if !goldenFile.MatchString(path) {
+		return false
+	}
 	content, _ := os.ReadFile(path)
 	_, err := compare.DecodeScreen(content)
 	return err == nil || strings.Contains(string(content[:min(len(content), 64)]), `"`+reportKey+`"`)

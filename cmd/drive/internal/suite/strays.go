@@ -47,7 +47,7 @@ func Orphans(plans []*engine.Plan) []string {
 		}
 		_ = fs.WalkDir(os.DirFS(root), ".", func(file string, entry fs.DirEntry, err error) error {
 			folder := filepath.Dir(file)
-			if err != nil || entry.IsDir() || owned(folder) {
+			if err != nil || !entry.Type().IsRegular() || owned(folder) {
 				return nil //nolint:nilerr // What cannot be read is no news about goldens.
 			}
 			if strings.Contains(filepath.Base(folder), "=") {
