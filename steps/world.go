@@ -102,7 +102,7 @@ var closeTui = engine.Define(engine.Spec{
 })
 
 type networkOptions struct {
-	Word      string         `opt:"word,shortonly" enum:"drop,clear" doc:"drop breaks every open connection once; clear ends all faults."`
+	Word      string         `opt:"word,shortonly" enum:"drop,clear" doc:"drop breaks every open connection once; clear ends all faults. A TUI may be back before it shows the loss, unless refuseNew comes first."`
 	Latency   *time.Duration `opt:"latency" doc:"Delays everything by this much, in each direction. Keys do not wait for it, so first wait for the screen that they are meant for."`
 	Jitter    *time.Duration `opt:"jitter" doc:"Varies the delay by up to this much."`
 	Blackhole *bool          `opt:"blackhole" doc:"Nothing gets through until it ends; then everything arrives."`
