@@ -9,8 +9,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-
-	"drive/engine/wake"
 )
 
 type apiV2 struct{ *Client }
@@ -156,13 +154,7 @@ func sessionV2(id string) string { return "/api/session/" + url.PathEscape(id) }
 
 // getOnceReady asks again while the server, or the project's plugins, are starting.
 func (a apiV2) getOnceReady(ctx context.Context, path string, result any) error {
-	err := a.get(ctx, path, result)
-	for hasStatus(err, http.StatusServiceUnavailable) {
-		if err = wake.Sleep(ctx, startingInterval); err == nil {
-			err = a.get(ctx, path, result)
-		}
-	}
-	return err
+	return a.getWhile(ctx, http.StatusServiceUnavailable, startingInterval, path, result)
 }
 
 // activeV2 has the ids of the sessions that a server runs.

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"drive/engine/verbatim"
+	"drive/engine/wake"
 )
 
 const maxResponseBytes = 64 << 20
@@ -133,4 +134,15 @@ func (c *Client) call(ctx context.Context, method, path string, body, result any
 
 func (c *Client) get(ctx context.Context, path string, result any) error {
 	return c.call(ctx, http.MethodGet, path, nil, result)
+}
+
+// getWhile is get, asked again at intervals for as long as the answer has that status.
+func (c *Client) getWhile(ctx context.Context, status int, interval time.Duration, path string, result any) error {
+	err := c.get(ctx, path, result)
+	for hasStatus(err, status) {
+		if err = wake.Sleep(ctx, interval); err == nil {
+			err = c.get(ctx, path, result)
+		}
+	}
+	return err
 }

@@ -2,10 +2,9 @@ package opencode
 
 import (
 	"context"
+	"net/http"
 	"regexp"
 	"time"
-
-	"drive/engine/wake"
 )
 
 // OpenCode 2's TUI opens a new session, and asks the server about it, without waiting for the request that
@@ -27,9 +26,5 @@ func (apiV2) EarlySession(request []byte) string {
 
 // AwaitSession waits for as long as the server answers that it has no such session. id is an EarlySession.
 func (c *Client) AwaitSession(ctx context.Context, id string) {
-	for NotFound(c.get(ctx, sessionV2(id), nil)) {
-		if wake.Sleep(ctx, creationPoll) != nil {
-			return
-		}
-	}
+	_ = c.getWhile(ctx, http.StatusNotFound, creationPoll, sessionV2(id), nil)
 }
