@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"regexp"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -72,7 +71,6 @@ func runTests(ctx context.Context, command *cli.Command) error {
 	s.Console = report.NewConsole(report.ConsoleOptions{Stdout: os.Stdout, Stderr: os.Stderr, Total: len(plans) * s.Count, Verbose: command.Bool("v"), Getenv: os.Getenv})
 	s.Reporters = append(s.Reporters, s.Console)
 
-	debug.SetGCPercent(200) // Little stays in memory, so a few MB more save a twelfth of drive's CPU time.
 	passed, err := s.Run(ctx)
 	summary.Duration, summary.Interrupted = time.Since(summary.Started), ctx.Err() != nil
 	for _, reporter := range s.Reporters {

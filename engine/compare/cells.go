@@ -22,8 +22,8 @@ func showsForeground(cell terminal.Cell) bool {
 	return cell.Text != " " || cell.Style.Attrs&showsOnBlank != 0
 }
 
-// visible copies a screen without what cannot be seen, so that screens which
-// look alike have equal cells. Every row of the copy has the screen's width.
+// visible is a screen without what cannot be seen, so that screens which look alike
+// have equal cells. Each of its rows has the screen's width, and may be shared with s.
 func visible(s *terminal.Screen) *terminal.Screen {
 	seen := &terminal.Screen{Size: s.Size, Theme: s.Theme, Rows: make([]terminal.Row, s.Size.Rows)}
 	for y := range seen.Rows {
@@ -37,25 +37,43 @@ func visible(s *terminal.Screen) *terminal.Screen {
 }
 
 func visibleRow(row terminal.Row, cols int) terminal.Row {
+	if len(row) == cols && hidesNothing(row) {
+		return row
+	}
 	seen := make(terminal.Row, 0, cols)
 	for len(seen) < min(cols, len(row)) {
-		cell := row[len(seen)]
-		if cell.Style.Attrs&terminal.Hidden != 0 {
-			cell.Text = " "
-			cell.Style.Attrs &= terminal.Inverse
-		}
-		if cell.Text == "" || cell.Text == " " || len(seen)+cell.Width > cols {
-			cell.Text, cell.Width = " ", 1
-		}
-		if !showsForeground(cell) {
-			cell = blank(cell.Style.BG)
-		}
-		seen = appendCell(seen, printable(cell.Text), cell.Width, cell.Style)
+		cell := visibleCell(row[len(seen)], cols-len(seen))
+		seen = appendCell(seen, cell.Text, cell.Width, cell.Style)
 	}
 	for len(seen) < cols {
 		seen = append(seen, blank(0))
 	}
 	return seen
+}
+
+func hidesNothing(row terminal.Row) bool {
+	for x := 0; x < len(row); x += row[x].Width {
+		cell := row[x]
+		if cell != visibleCell(cell, len(row)-x) || cell.Width == 2 && row[x+1] != (terminal.Cell{Style: cell.Style}) {
+			return false
+		}
+	}
+	return true
+}
+
+// visibleCell is what can be seen of a cell that has so many columns of room. Its width is 1 or 2.
+func visibleCell(cell terminal.Cell, room int) terminal.Cell {
+	if cell.Style.Attrs&terminal.Hidden != 0 {
+		cell.Text = " "
+		cell.Style.Attrs &= terminal.Inverse
+	}
+	if cell.Text == "" || cell.Text == " " || cell.Width > room {
+		cell.Text, cell.Width = " ", 1
+	}
+	if !showsForeground(cell) {
+		return blank(cell.Style.BG)
+	}
+	return terminal.Cell{Text: printable(cell.Text), Width: min(max(cell.Width, 1), 2), Style: cell.Style}
 }
 
 // printable replaces control characters, which would break a golden's lines or

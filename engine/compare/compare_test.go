@@ -85,7 +85,7 @@ func TestEveryVisibleChangeIsAMismatch(t *testing.T) {
 		if err := os.WriteFile(path, EncodeScreen(expected, true), 0o600); err != nil {
 			r.Fatal(err)
 		}
-		actual := visible(expected)
+		actual := copyOf(visible(expected))
 		cell := &actual.Rows[rapid.IntRange(0, actual.Size.Rows-1).Draw(r, "y")][rapid.IntRange(0, actual.Size.Cols-1).Draw(r, "x")]
 		switch rapid.IntRange(0, 3).Draw(r, "change") {
 		case 0:

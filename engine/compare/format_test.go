@@ -97,3 +97,19 @@ func FuzzDecodeScreen(f *testing.F) {
 		}
 	})
 }
+
+func TestARowIsSharedOnlyIfItHidesNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		s := anyScreen.Draw(t, "screen")
+		cols, seen := s.Size.Cols, copyOf(visible(s))
+		if again := visible(seen); &again.Rows[0][0] != &seen.Rows[0][0] {
+			t.Fatalf("copied %#v", seen.Rows[0])
+		}
+		row := seen.Rows[0]
+		row[rapid.IntRange(0, cols-1).Draw(t, "to")] = s.Rows[0][rapid.IntRange(0, cols-1).Draw(t, "from")]
+		// A row that is too long is always copied.
+		if got, want := visibleRow(row, cols), visibleRow(append(row, blank(0)), cols); !reflect.DeepEqual(got, want) {
+			t.Fatalf("got %#v, want %#v", got, want)
+		}
+	})
+}

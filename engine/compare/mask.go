@@ -58,15 +58,13 @@ type match struct {
 // findMatches gives a row's matches from left to right, overlapping ones joined.
 func findMatches(row terminal.Row, masks []Mask) []*match {
 	text := row.String()
-	columnOfByte := make([]int, 0, len(text))
-	for x, cell := range row {
-		for range len(cell.Text) {
-			columnOfByte = append(columnOfByte, x)
-		}
-	}
+	var columnOfByte []int
 	var found []*match
 	for _, mask := range masks {
 		for _, bytes := range hiddenBytes(mask.Pattern, text) {
+			if columnOfByte == nil {
+				columnOfByte = byteColumns(row)
+			}
 			first, last := columnOfByte[bytes[0]], columnOfByte[bytes[1]-1]
 			label := cellsOf(printable(cmp.Or(mask.Label, defaultLabel)), row[first].Style)
 			found = append(found, &match{first, last + row[last].Width, label, mask.Align})
@@ -83,6 +81,16 @@ func findMatches(row terminal.Row, masks []Mask) []*match {
 		}
 	}
 	return joined
+}
+
+// byteColumns gives the column of each byte of a row's text.
+func byteColumns(row terminal.Row) (columns []int) {
+	for x, cell := range row {
+		for range len(cell.Text) {
+			columns = append(columns, x)
+		}
+	}
+	return columns
 }
 
 // hiddenBytes gives the ranges of text that a pattern hides, none of them empty.

@@ -3,6 +3,7 @@ package compare
 import (
 	"flag"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -32,6 +33,15 @@ func screenOf(cols int, lines ...string) *terminal.Screen {
 		s.Rows = append(s.Rows, cellsOf(line, terminal.Style{}))
 	}
 	return visible(s)
+}
+
+func copyOf(s *terminal.Screen) *terminal.Screen {
+	copied := *s
+	copied.Rows = nil
+	for _, row := range s.Rows {
+		copied.Rows = append(copied.Rows, slices.Clone(row))
+	}
+	return &copied
 }
 
 func painted(s *terminal.Screen, y, from, to int, style terminal.Style) *terminal.Screen {
