@@ -30,7 +30,12 @@ func withPalette(img *image.RGBA) image.Image {
 	paletted := image.NewPaletted(img.Rect, nil)
 	indexes := make(map[uint32]uint8, maxColors)
 	for y := range img.Rect.Dy() {
-		from, to := img.Pix[y*img.Stride:], paletted.Pix[y*paletted.Stride:][:img.Rect.Dx()]
+		from, to := img.Pix[y*img.Stride:][:4*img.Rect.Dx()], paletted.Pix[y*paletted.Stride:][:img.Rect.Dx()]
+		// On a screen, most lines of pixels repeat the one above.
+		if y > 0 && bytes.HasPrefix(img.Pix[(y-1)*img.Stride:], from) {
+			copy(to, paletted.Pix[(y-1)*paletted.Stride:])
+			continue
+		}
 		var previous uint32
 		var index uint8
 		for x := range to {

@@ -241,10 +241,13 @@ func TestInstalledFonts(t *testing.T) {
 func TestPNGKeepsEveryPixel(t *testing.T) {
 	r := builtInOnly(t)
 	for _, colors := range []int{1, 255, 256, 257, 300} {
-		s := plain(strings.Repeat(" ", colors))
-		for x := range s.Rows[0] {
+		// The second row differs from the first in its last cell only.
+		s := plain(strings.Repeat(" ", colors), strings.Repeat(" ", colors))
+		for x := range colors {
 			s.Rows[0][x].Style.BG = terminal.RGB(uint8(x), uint8(x>>8), 0)
 		}
+		copy(s.Rows[1], s.Rows[0])
+		s.Rows[1][colors-1] = s.Rows[0][0]
 		img, path := r.Image(s), filepath.Join(t.TempDir(), "new", "screen.png")
 		if err := WritePNG(path, img); err != nil {
 			t.Fatal(err)
