@@ -118,7 +118,9 @@ func (r *Run) awaitCreation(ctx context.Context, request []byte) {
 	ctx, cancel := r.limit(ctx, restLimit+2*r.Network.Faults().Jitter)
 	defer cancel()
 	client.AwaitSession(ctx, id)
-	r.awaited.Store(id, true)
+	if !r.Network.Faults().Blackhole { // That may be holding back the request that makes it.
+		r.awaited.Store(id, true)
+	}
 }
 
 func (r *Run) inTransit() bool {

@@ -110,11 +110,13 @@ func (r *Relay) deliver(ctx context.Context, p packet, to net.Conn, gate Gate) e
 	if err := wake.Sleep(ctx, time.Until(p.due)); err != nil {
 		return err
 	}
-	if err := r.awaitLink(ctx); err != nil {
-		return err
-	}
-	if gate != nil {
-		gate(ctx, p.data)
+	for lost := true; lost; lost = r.Faults().Blackhole {
+		if err := r.awaitLink(ctx); err != nil {
+			return err
+		}
+		if gate != nil {
+			gate(ctx, p.data)
+		}
 	}
 	_, err := to.Write(p.data)
 	return err

@@ -24,6 +24,7 @@ type Faults struct {
 }
 
 // Gate is shown bytes that are about to arrive, and holds them back until it returns. It must not keep them.
+// If the link is lost meanwhile, it is shown them again once the link is back.
 type Gate func(ctx context.Context, data []byte)
 
 // Relay forwards loopback connections to a server.

@@ -144,6 +144,28 @@ func TestGateHoldsOneRequestOnly(t *testing.T) {
 	}
 }
 
+func TestBlackholeHoldsWhatWasAtTheGate(t *testing.T) {
+	held, open := make(chan struct{}, 2), make(chan struct{})
+	r := startGated(t, func(context.Context, []byte) {
+		held <- struct{}{}
+		<-open
+	})
+	client, server := r.connect()
+	must(client.Write([]byte("?")))
+	<-held
+	r.Alter(func(f *Faults) { f.Blackhole = true })
+	open <- struct{}{}
+	_ = server.SetReadDeadline(time.Now().Add(50 * time.Millisecond))
+	if n, err := server.Read(make([]byte, 9)); !errors.Is(err, os.ErrDeadlineExceeded) {
+		t.Fatalf("%d bytes came through: %v", n, err)
+	}
+	r.Alter(func(f *Faults) { f.Blackhole = false })
+	close(open)
+	if n, err := r.keep(server).Read(make([]byte, 9)); n != 1 {
+		t.Errorf("%d bytes came: %v", n, err)
+	}
+}
+
 func TestRefuseNewSparesOpenConnections(t *testing.T) {
 	r := start(t)
 	client, server := r.connect()
