@@ -16,7 +16,9 @@ import (
 	"drive/steps"
 )
 
-var install = sync.OnceValues(func() (*opencode.Install, error) { return opencode.Find(context.Background(), "", "") })
+var install = sync.OnceValues(func() (*opencode.Install, error) {
+	return opencode.Find(context.Background(), os.Getenv("DRIVE_OPENCODE"), "")
+})
 
 // options are for a run on the real OpenCode 2 that leaves goldens alone.
 func options(t *testing.T) engine.Options {

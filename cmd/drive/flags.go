@@ -87,9 +87,9 @@ func loadPlans(command *cli.Command) ([]*engine.Plan, error) {
 }
 
 func findOpenCode(ctx context.Context, command *cli.Command) (*opencode.Install, error) {
-	path, checkout := command.String("opencode"), command.String("dev")
-	if named := cmp.Or(path, os.Getenv("DRIVE_OPENCODE")); named != "" && checkout != "" {
-		notef("-dev is ignored, since DRIVE_OPENCODE or -opencode names %s. Remove that to run the checkout.", named)
+	path, checkout := cmp.Or(command.String("opencode"), os.Getenv("DRIVE_OPENCODE")), command.String("dev")
+	if path != "" && checkout != "" {
+		notef("-dev is ignored, since DRIVE_OPENCODE or -opencode names %s. Remove that to run the checkout.", path)
 	}
 	return opencode.Find(ctx, path, checkout)
 }

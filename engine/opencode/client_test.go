@@ -2,6 +2,7 @@ package opencode
 
 import (
 	"net/http"
+	"os"
 	"strings"
 	"testing"
 
@@ -9,7 +10,7 @@ import (
 )
 
 func TestAnUnknownPathIsNoSuccess(t *testing.T) {
-	install, err := Find(t.Context(), "", "")
+	install, err := Find(t.Context(), os.Getenv("DRIVE_OPENCODE"), "")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,7 +4,6 @@ package opencode
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -29,10 +28,8 @@ type Install struct {
 
 var versionPattern = regexp.MustCompile(`(?m)^(?:opencode )?v?((\d+)\.\d+\.\d+\S*)\s*$`)
 
-// Find picks the OpenCode at path, else the one in $DRIVE_OPENCODE, else the
-// source checkout, else the one on PATH, and asks it for its version.
+// Find picks the OpenCode at path, else the source checkout, else the one on PATH, and asks it for its version.
 func Find(ctx context.Context, path, checkout string) (*Install, error) {
-	path = cmp.Or(path, os.Getenv("DRIVE_OPENCODE"))
 	if path == "" && checkout != "" {
 		return fromSource(ctx, checkout)
 	}
