@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/urfave/cli/v3"
@@ -18,10 +19,20 @@ import (
 	"drive/scenario"
 )
 
-func main() {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	context.AfterFunc(ctx, stop) // A second signal ends drive at once.
-	os.Exit(exitCode(app().Run(ctx, os.Args)))
+func main() { os.Exit(exitCode(app().Run(untilSignal(), os.Args))) }
+
+// untilSignal ends at the first signal to stop, after which drive saves what it has. A later one ends drive at once.
+func untilSignal() context.Context {
+	signalled, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, cancel := context.WithCancelCause(context.Background())
+	context.AfterFunc(signalled, func() {
+		// The terminal, or the program that reads the output, may have gone too.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGHUP, syscall.SIGPIPE)
+		// One cause can send a signal twice: to the process group, and by way of a parent such as npm or timeout.
+		time.AfterFunc(time.Second, stop)
+		cancel(context.Cause(signalled))
+	})
+	return ctx
 }
 
 // The headings of "drive help", which sorts them by the alphabet.
