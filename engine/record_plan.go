@@ -3,7 +3,6 @@ package engine
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	"drive/engine/terminal"
 	"drive/engine/video"
@@ -53,7 +52,7 @@ func (p *Plan) checkClips() (problems scenario.Problems) {
 	for _, record := range v.records {
 		for _, clip := range record.Clips {
 			for _, end := range []string{clip.From, clip.To} {
-				if at, err := time.ParseDuration(end); end == "" || err == nil && at >= 0 || v.vague || slices.Contains(v.labels, end) {
+				if _, isTime := video.ParseTime(end); end == "" || isTime || v.vague || slices.Contains(v.labels, end) {
 					continue
 				}
 				advice := scenario.Suggest(end, v.labels)

@@ -170,7 +170,7 @@ func Read(r io.Reader) (Header, iter.Seq2[Event, error], error) {
 	decoder := json.NewDecoder(r)
 	var header Header
 	if err := decoder.Decode(&header); err != nil || header.Version != 2 {
-		return header, nil, errors.New("this is not an asciicast v2 recording")
+		return header, nil, errors.New("this is not a recording. Name a .cast file (asciicast v2), which drive leaves beside each video")
 	}
 	if header.Drive.Version > version {
 		return header, nil, errors.New("a newer drive made this recording. Update drive to read it")

@@ -91,8 +91,8 @@ func TestLimit(t *testing.T) {
 }
 
 var damaged = map[string]string{
-	"":                                    "not an asciicast",
-	`{"version":3}`:                       "not an asciicast",
+	"":                                    "not a recording",
+	`{"version":3}`:                       "not a recording",
 	`{"version":2,"drive":{"version":2}}`: "a newer drive",
 	`{"version":2}`:                       "size is 0x0",
 	`{"version":2,"width":99999,"height":99999}`: "size is 99999x99999",

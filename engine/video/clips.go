@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -80,12 +81,20 @@ func (r *Recording) moment(text string, first int, fallback time.Duration) (at t
 	if slices.Contains(labels, text) {
 		return 0, 0, fmt.Errorf("a clip cannot end at the mark %q, since that does not come after %q", text, labels[first-1])
 	}
-	if offset, err := time.ParseDuration(text); err == nil && offset >= 0 {
+	if offset, ok := ParseTime(text); ok {
 		return r.start + min(offset, r.end-r.start), 0, nil
 	}
-	message := fmt.Sprintf("%q is neither a mark in the recording nor a time, such as 2.5s", text)
+	message := fmt.Sprintf("%q is neither a mark in the recording nor a time, such as 2.5s or 01:30", text)
 	if len(labels) > 0 {
 		message += fmt.Sprintf(". Its marks are: %.400s", strings.Join(labels, "; "))
 	}
 	return 0, 0, errors.New(message)
+}
+
+var timeCode = regexp.MustCompile(`^(\d+):([0-5]\d(?:\.\d+)?)$`)
+
+// ParseTime reads an end of a clip that is no mark: a duration, or minutes and seconds as the footer shows them.
+func ParseTime(text string) (time.Duration, bool) {
+	offset, err := time.ParseDuration(timeCode.ReplaceAllString(text, "${1}m${2}s"))
+	return offset, err == nil && offset >= 0
 }

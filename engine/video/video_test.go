@@ -83,6 +83,7 @@ func TestClips(t *testing.T) {
 		"3s":                   {{From: "1s", To: "2.5s", Speed: 0.5}},
 		"4s":                   {{From: "2s", To: "2s", Hold: Duration(4 * time.Second)}},
 		"1s":                   {{From: "6s", To: "1h"}, {From: "1h"}},
+		"1.5s":                 {{From: "00:01", To: "0:02.5"}},
 		"leave nothing":        {{From: "1h"}},
 		`come after "Wider"`:   {{From: "Wider", To: "Start"}},
 		"are: Start; Wider":    {{To: "2"}},
