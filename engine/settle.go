@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -52,6 +53,8 @@ type settling struct {
 	workAtChange time.Duration
 	quiet        int
 	hintDue      time.Time
+	// uncalm is why OpenCode was not calm when last asked. It says more than that the screen changes.
+	uncalm error
 }
 
 // Settle waits until the current screen, if there is one, has settled, and returns it.
@@ -101,13 +104,13 @@ func (s *settling) look(ctx context.Context) error {
 	restless := NotYetf(`the screen keeps changing. If a part of it always moves, hide that part with "mask".`)
 	if s.inTransit() || s.busy() && s.work()-s.workAtChange < stillAnyway {
 		s.quiet = max(0, s.quiet-1)
-		return restless
+		return cmp.Or(s.uncalm, restless)
 	}
 	// OpenCode must be calm before the quiet looks, so that the TUI has had time to show it, and after.
 	if s.quiet == 0 || s.quiet >= s.looks {
-		if err := s.checkCalm(ctx); err != nil {
+		if s.uncalm = s.checkCalm(ctx); s.uncalm != nil {
 			s.quiet = 0
-			return err
+			return s.uncalm
 		}
 	}
 	if s.quiet++; s.quiet > s.looks {
