@@ -25,6 +25,8 @@ type Branch struct {
 	// step is the one being done, and depth the number of steps around it.
 	step  scenario.Step
 	depth int
+	// claims are what that step has claimed.
+	claims []any
 	// traced is the screen that the event log had last.
 	traced *terminal.Screen
 
@@ -87,6 +89,7 @@ func (b *Branch) Do(ctx context.Context, step scenario.Step) error {
 	b.step, b.value = step, nil
 	b.depth++
 	err := place(step.Pos, b.perform(ctx, step))
+	b.settleClaims(err == nil)
 	b.step = outer
 	b.depth--
 	b.Log.Add(events.Event{End: &events.StepEnd{Number: number, Failed: err != nil || b.goldens.failed() > mismatches, Screen: b.trace()}})
@@ -142,4 +145,26 @@ func (b *Branch) AtEnd(check func() error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.endChecks = append(b.endChecks, func() error { return place(pos, check()) })
+}
+
+// Claim reports whether this is the first claim of a thing, such as a request. It lapses if the step fails.
+func (b *Branch) Claim(thing any) bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.claimed[thing] {
+		return false
+	}
+	b.claimed[thing], b.claims = true, append(b.claims, thing)
+	return true
+}
+
+func (b *Branch) settleClaims(keep bool) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if !keep {
+		for _, thing := range b.claims {
+			delete(b.claimed, thing)
+		}
+	}
+	b.claims = nil
 }

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"time"
 
 	"drive/engine/events"
 	"drive/engine/model"
 	"drive/engine/opencode"
 	"drive/engine/render"
 	"drive/engine/sandbox"
+	"drive/engine/wake"
 	"drive/scenario"
 )
 
@@ -79,6 +81,28 @@ func (r *Run) AtRest() bool {
 	defer cancel()
 	activity, err := client.Activity(ctx)
 	return err == nil && activity != opencode.Working
+}
+
+// WatchWork looks at OpenCode until the run ends. It reports the time that OpenCode spends
+// on a turn without waiting for the scenario, about once a second, and the turn's end.
+func (r *Run) WatchWork(worked func(time.Duration), rested func()) {
+	for {
+		start := time.Now()
+		if wake.Sleep(r.ctx, time.Second) != nil {
+			return
+		}
+		changed := r.Changed()
+		if r.AtRest() {
+			rested()
+		} else if !r.waitsForScenario(ended) {
+			worked(time.Since(start))
+			continue
+		}
+		select {
+		case <-changed:
+		case <-r.ctx.Done():
+		}
+	}
 }
 
 // Snap saves a picture of the screen as it is, without any wait.

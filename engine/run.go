@@ -223,12 +223,3 @@ func (r *Run) Home() sandbox.Folder {
 	}
 	return sandbox.Folder(r.host.box.Home)
 }
-
-// Claim reports whether this is the first claim of a thing, such as a request.
-func (r *Run) Claim(thing any) bool {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	first := !r.claimed[thing]
-	r.claimed[thing] = true
-	return first
-}

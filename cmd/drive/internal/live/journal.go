@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"gopkg.in/yaml.v3"
 
@@ -58,12 +59,38 @@ type journal struct {
 	interrupted bool
 	size        terminal.Size
 	hand        hand
+	// work is how long OpenCode has worked since it last rested, and longestWork the most that this has been.
+	work, longestWork time.Duration
+	// gaps say what was done and is not among the entries.
+	gaps []string
 }
 
 func (j *journal) begin(run *engine.Run) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.run, j.size = run, terminal.Size(run.Header.Viewport)
+	go run.WatchWork(j.worked, j.rested)
+}
+
+func (j *journal) worked(more time.Duration) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.work += more
+	j.longestWork = max(j.longestWork, j.work)
+}
+
+func (j *journal) rested() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.work = 0
+}
+
+func (j *journal) noteGap(text string) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	if !slices.Contains(j.gaps, text) {
+		j.gaps = append(j.gaps, text)
+	}
 }
 
 func (j *journal) noteSecret(name, value string) {
@@ -86,7 +113,7 @@ func (j *journal) add(e *entry) {
 func (j *journal) append(e *entry) {
 	switch verb := verbOf(e.node); {
 	case is(verb, "waitForIdle", "screenshot", "report", "waitForExit", "openTui", "closeTui"):
-		j.stirred, j.said = false, ""
+		j.stirred, j.said, j.work = false, "", 0
 	case verb == "waitFor":
 		if last := j.last(); j.said == "" && last != nil && slices.Equal(encode(last.node), encode(e.node)) {
 			return

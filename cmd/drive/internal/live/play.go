@@ -159,12 +159,15 @@ func (s *session) doStep(ctx context.Context, a action, response *Response) erro
 	e.rules = s.queuedSince(before)
 	if err != nil {
 		s.Model.Withdraw(e.rules)
-		if a.step.Verb == "reply" && len(e.checks) > 0 && len(e.rules) == 0 {
+		switch {
+		case a.step.Verb == "reply" && len(e.checks) > 0 && len(e.rules) == 0:
 			// It was given, and only the wait for its end failed.
 			e.node = step("queue", field(written, "reply"))
 			s.journal.add(e)
-		} else if a.step.Verb == "reply" && ctx.Err() == nil {
+		case a.step.Verb == "reply" && ctx.Err() == nil:
 			err = fmt.Errorf("%w\nA prompt from an earlier send has already had the stock answer. Send \"queue\" before it, or \"reply\" together with it.", err)
+		case len(a.step.Children()) > 0:
+			s.journal.noteGap(fmt.Sprintf("One %q failed and was left out, with those of its steps that had been done. If the scenario needs them, add them.", a.step.Verb))
 		}
 		return err
 	}

@@ -1,23 +1,16 @@
 package live
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"slices"
 	"strings"
 
-	"golang.org/x/term"
 	"gopkg.in/yaml.v3"
 
 	"drive/engine"
-	"drive/engine/model"
-	"drive/engine/report"
 	"drive/engine/terminal"
-	"drive/steps"
 )
 
 // checkKey is the key for "check this screen". OpenCode has no use for it.
@@ -26,12 +19,7 @@ var checkKey = terminal.Key{Name: "q", Ctrl: true}
 // RecordHint is the line below the screen while nothing else is to be said there.
 const RecordHint = " Recording.  Ctrl+Q: check this screen.  Ctrl+C: finish and save. "
 
-const answerHelp = `What should the model answer? Type its words, or:
-  $ ls           to have it run a shell command
-  queue: {...}   for any other reply ("drive steps queue" shows them)
-End a line with \ to add another. Ctrl+C finishes the recording.`
-
-// recorder lets a person be both the user and the model.
+// recorder lets a person be the user, the model and the controlled tools.
 type recorder struct {
 	*Instance
 	mirror *engine.Mirror
@@ -57,33 +45,35 @@ func (r *Registry) Record(ctx context.Context, config Config, path string, write
 	started()
 	rec.mirror.ByHand = rec.byHand
 	err = rec.use(ctx, rec.session.Load())
+	if rec.ctx.Err() == nil {
+		err = errors.Join(err, rec.withTurn(rec.ctx, func(ctx context.Context, s *session) error { return s.answerTheRest(ctx) }))
+	}
 	rec.end(errStopped)
 	_, endErr := rec.Wait()
 	return errors.Join(err, endErr)
 }
 
-// use goes back and forth between OpenCode's screen and the questions for the model.
+// use goes back and forth between OpenCode's screen and the questions for the person.
 func (r *recorder) use(ctx context.Context, s *session) error {
 	for {
 		hide, err := r.mirror.Show(ctx)
 		if err != nil {
 			return err
 		}
-		request := r.nextRequest(ctx, s)
-		if hide(); request == nil {
+		q := r.nextQuestion(ctx, s)
+		if hide(); q == nil {
 			return nil
 		}
-		if err := r.ask(ctx, s, request); errors.Is(err, io.EOF) || ctx.Err() != nil {
-			// The scenario must not end with a request unanswered.
-			return r.withTurn(r.ctx, func(ctx context.Context, s *session) error { return s.answer(ctx, request, "") })
+		if err := r.ask(ctx, q); errors.Is(err, io.EOF) || errors.Is(err, context.Canceled) {
+			return nil
 		} else if err != nil {
 			return err
 		}
 	}
 }
 
-// nextRequest is nil once the recording is over.
-func (r *recorder) nextRequest(ctx context.Context, s *session) *model.Request {
+// nextQuestion is nil once the recording is over.
+func (r *recorder) nextQuestion(ctx context.Context, s *session) *question {
 	for {
 		changed := s.Changed()
 		if t := s.Current(); t != nil {
@@ -91,8 +81,8 @@ func (r *recorder) nextRequest(ctx context.Context, s *session) *model.Request {
 				return nil
 			}
 		}
-		if waiting := s.Model.Waiting(); len(waiting) > 0 {
-			return waiting[0]
+		if q := s.question(); q != nil {
+			return q
 		}
 		select {
 		case <-changed:
@@ -133,90 +123,6 @@ func (r *recorder) check() {
 		}
 		return nil
 	})
-}
-
-// ask has the person answer a request. The error is io.EOF if they would rather finish.
-func (r *recorder) ask(ctx context.Context, s *session, request *model.Request) error {
-	saved, err := term.MakeRaw(int(os.Stdin.Fd()))
-	if err != nil {
-		return err
-	}
-	defer func() { _ = term.Restore(int(os.Stdin.Fd()), saved) }()
-	console := term.NewTerminal(struct {
-		io.Reader
-		io.Writer
-	}{os.Stdin, os.Stdout}, "> ")
-	size := r.mirror.Size()
-	_ = console.SetSize(size.Cols, size.Rows)
-	console.SetBracketedPasteMode(true)
-	defer console.SetBracketedPasteMode(false)
-	who := map[bool]string{false: "OpenCode", true: "A subagent"}[request.Subagent]
-	fmt.Fprintf(console, "\n%s says to the model:\n  %s\n%s\n", who, strings.ReplaceAll(report.Safe(s.Clip(request.News())), "\n", "\n  "), answerHelp)
-	for {
-		text, err := readAnswer(ctx, console)
-		if err != nil {
-			return err
-		}
-		if err = r.withTurn(ctx, func(ctx context.Context, s *session) error { return s.answer(ctx, request, text) }); err == nil || r.ctx.Err() != nil {
-			return nil
-		}
-		fmt.Fprintln(console, report.Safe(err.Error()))
-	}
-}
-
-// readAnswer reads a line, with those that a paste or a backslash adds to it.
-func readAnswer(ctx context.Context, console *term.Terminal) (string, error) {
-	var lines []string
-	done := make(chan error, 1)
-	go func() {
-		for {
-			line, err := console.ReadLine()
-			line, more := strings.CutSuffix(line, `\`)
-			if lines = append(lines, line); !errors.Is(err, term.ErrPasteIndicator) && (!more || err != nil) {
-				done <- err
-				return
-			}
-		}
-	}()
-	select {
-	case err := <-done:
-		return strings.TrimSpace(strings.Join(lines, "\n")), err
-	case <-ctx.Done():
-		return "", ctx.Err()
-	}
-}
-
-// answer queues what the person wrote, for the request that waits.
-func (s *session) answer(ctx context.Context, request *model.Request, text string) error {
-	said := cmp.Or(text, StockAnswer)
-	value := literal(said)
-	if command, runs := strings.CutPrefix(text, "$ "); runs {
-		said, value = "", mapping("toolCall", flow("name", word("shell"), "input", flow("command", literal(command))))
-	} else if when := gist(request.News()); when != "" && (s.Model.Serves() || len(s.Model.Waiting()) > 1) {
-		value = mapping("when", literal(when), "reply", value)
-	}
-	written := string(encode(step("queue", value)))
-	if strings.HasPrefix(text, "queue:") {
-		said, written = "", text
-	}
-	parsed, err := steps.Language().ParseStep("answer", written)
-	if err != nil {
-		return err
-	}
-	before := s.Model.Queued()
-	err = s.Do(ctx, parsed)
-	e := &entry{node: parse([]byte(written)), checks: s.collect(&Response{})}
-	e.rules = s.queuedSince(before)
-	if err == nil && slices.Contains(s.Model.Waiting(), request) && len(e.rules) > 0 {
-		s.Model.Withdraw(e.rules)
-		err = errors.New(`the "when" of that reply does not fit this request. Leave it out.`)
-	}
-	if err == nil {
-		s.journal.mu.Lock()
-		defer s.journal.mu.Unlock()
-		s.journal.answered(e, said)
-	}
-	return err
 }
 
 // keep writes the scenario, less the key that left OpenCode.

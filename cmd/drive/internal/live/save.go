@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -84,8 +85,8 @@ func (s *session) finish(ctx context.Context) error {
 
 // draft makes a scenario of the journal, for the file at an absolute path.
 func (s *session) draft(path string) (*Draft, error) {
-	d := &Draft{}
 	s.journal.mu.Lock()
+	d, longestWork := &Draft{Notes: slices.Clone(s.journal.gaps)}, s.journal.longestWork
 	entries, overflowed, secrets := slices.Clone(s.journal.entries), s.journal.overflowed, maps.Clone(s.journal.secrets)
 	for n, e := range entries {
 		entries[n] = &entry{node: clone(e.node), dir: e.dir, checks: e.checks, rules: e.rules}
@@ -134,6 +135,10 @@ func (s *session) draft(path string) (*Draft, error) {
 	}
 	if s.instance.config.Script == "" && s.Header.Viewport.String() == "100x30" {
 		set(document, "viewport", nil)
+	}
+	// A person waits for as long as it takes, and a step only for its limit.
+	if needed := 2 * longestWork; needed > s.Header.Timeout {
+		set(document, "timeout", word(fmt.Sprintf("%.0fs", math.Ceil(needed.Seconds()/10)*10)))
 	}
 	document.Style = 0
 	set(document, "steps", list)
