@@ -115,6 +115,9 @@ func (m messageV2) answer() Message {
 }
 
 func (a apiV2) Activity(ctx context.Context) (Activity, error) {
+	if running, err := a.runsUsersCommand(ctx); err != nil || running {
+		return Working, err
+	}
 	var active activeV2
 	if err := a.get(ctx, activePath, &active); err != nil || len(active.Data) == 0 {
 		return Idle, err
@@ -122,6 +125,32 @@ func (a apiV2) Activity(ctx context.Context) (Activity, error) {
 	var permissions, forms envelope[[]json.RawMessage]
 	err := cmp.Or(a.get(ctx, a.located("/api/permission/request"), &permissions), a.get(ctx, a.located("/api/form"), &forms))
 	return activity(len(active.Data), len(permissions.Data)+len(forms.Data)), err
+}
+
+// runsUsersCommand reports whether a command that was typed after "!" is running. That makes
+// no session active, and only its message tells it from a job that the model left in the background.
+func (a apiV2) runsUsersCommand(ctx context.Context) (bool, error) {
+	var shells envelope[[]struct{ ID string }]
+	if err := a.get(ctx, a.located("/api/shell"), &shells); err != nil || len(shells.Data) == 0 {
+		return false, err
+	}
+	running := map[string]bool{}
+	for _, shell := range shells.Data {
+		running[shell.ID] = true
+	}
+	sessions, err := a.Sessions(ctx)
+	for _, session := range sessions {
+		var typed envelope[[]struct{ ShellID string }]
+		if err := a.get(ctx, sessionV2(session.ID)+"/message?type=shell&order=desc&limit=100", &typed); err != nil {
+			return false, err
+		}
+		for _, command := range typed.Data {
+			if running[command.ShellID] {
+				return true, nil
+			}
+		}
+	}
+	return false, err
 }
 
 type pluginV2 struct {
