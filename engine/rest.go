@@ -92,6 +92,7 @@ func (r *Run) serverRest(ctx context.Context) error {
 
 // tuisCatchUp waits until the TUIs have fetched all that the server has announced. A real model is slow enough
 // for that. A subagent that fails sooner gets another toast, since the TUI cannot tell yet whose it is.
+// In a dialog that opens sooner, Ctrl+C may end the TUI instead of the dialog.
 func (r *Run) tuisCatchUp(ctx context.Context) {
 	tuis := r.openTUIs()
 	if len(tuis) == 0 {

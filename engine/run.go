@@ -153,7 +153,7 @@ func (r *Run) prepare(ctx context.Context) (err error) {
 // listen starts the model, the tool bridge and the network.
 func (r *Run) listen() error {
 	options := model.Options{Dialect: model.Plain{}, Title: r.Header.Title, Summary: opencode.Summary, Changed: &r.changed, Log: r.Log}
-	options.BeforeBreak, options.BeforeSubagent = r.serverRest, r.tuisCatchUp
+	options.BeforeBreak, options.BeforeOpening = r.serverRest, r.tuisCatchUp
 	if r.Plan.UsesOpenCode() {
 		options.Dialect = r.options.Install.Line
 		if r.Header.OpenCode.RetryDelay != "real" {

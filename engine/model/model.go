@@ -25,8 +25,8 @@ type Options struct {
 	// BeforeBreak, if set, is called before a connection is broken off in mid-reply. It returns
 	// once the client has dealt with what it was sent, which it might otherwise drop or keep by chance.
 	BeforeBreak func(context.Context) error
-	// BeforeSubagent, if set, is called before the first reply to a subagent.
-	BeforeSubagent func(context.Context)
+	// BeforeOpening, if set, is called before a session's first reply, if that is to a subagent or calls a tool.
+	BeforeOpening func(context.Context)
 	// Changed is notified whenever anything that the Model reports changes.
 	Changed *wake.Signal
 	Log     *events.Log
@@ -75,7 +75,7 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if m.giveUp(request) {
 		return
 	}
-	if wait := m.options.BeforeSubagent; wait != nil && request.startsSubagent() {
+	if wait := m.options.BeforeOpening; wait != nil && request.opensSession() && (request.Subagent || request.rule.callsTool()) {
 		wait(r.Context())
 	}
 	reply := &stream{model: m, ctx: r.Context(), w: w, request: request, whole: !chat.Stream}

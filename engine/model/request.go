@@ -47,8 +47,8 @@ func (r *Request) News() string {
 	return join(r.Messages[start:])
 }
 
-func (r *Request) startsSubagent() bool {
-	return r.Subagent && r.Kind != Title && !slices.ContainsFunc(r.Messages, func(m Message) bool { return m.Role == "assistant" })
+func (r *Request) opensSession() bool {
+	return r.Kind != Title && !slices.ContainsFunc(r.Messages, func(m Message) bool { return m.Role == "assistant" })
 }
 
 // Conversation is the text of every message, without the system prompt.

@@ -165,7 +165,7 @@ func (s *session) doStep(ctx context.Context, a action, response *Response) erro
 			e.node = step("queue", field(written, "reply"))
 			s.journal.add(e)
 		case a.step.Verb == "reply" && ctx.Err() == nil:
-			err = fmt.Errorf("%w\nA prompt from an earlier send has already had the stock answer. Send \"queue\" before it, or \"reply\" together with it.", err)
+			err = fmt.Errorf("%w\nA prompt from an earlier send has already had the stock answer. Send \"queue\" before it, or \"reply\" together with it.\nA reply that was queued earlier also goes first.", err)
 		case len(a.step.Children()) > 0:
 			s.journal.noteGap(fmt.Sprintf("One %q failed and was left out, with those of its steps that had been done. If the scenario needs them, add them.", a.step.Verb))
 		}

@@ -17,7 +17,7 @@ import (
 var checkKey = terminal.Key{Name: "q", Ctrl: true}
 
 // RecordHint is the line below the screen while nothing else is to be said there.
-const RecordHint = " Recording.  Ctrl+Q: check this screen.  Ctrl+C: finish and save. "
+const RecordHint = " Recording.  Ctrl+Q: check this screen.  Leave OpenCode (Ctrl+C) to save. "
 
 // recorder lets a person be the user, the model and the controlled tools.
 type recorder struct {
@@ -134,7 +134,7 @@ func (r *recorder) keep(s *session) error {
 	if t, last := s.Current(), j.last(); t != nil && last != nil {
 		if code, quit := t.Quit(); quit && len(last.keys) == 1 && is(last.keys[0].String(), "ctrl+c", "ctrl+d") {
 			if j.entries = j.entries[:len(j.entries)-1]; j.interrupted {
-				notes = append(notes, "OpenCode was still at work when you left, so the scenario will wait for that to end.")
+				notes = append(notes, `OpenCode was still at work when you left, and a scenario waits for that to end. If it fails there, add "press: [esc, esc]" as its last step.`)
 			}
 		} else if quit {
 			ending = step("waitForExit", number(code))
