@@ -69,9 +69,9 @@ func (b *Branch) AwaitExit(ctx context.Context, code int) error {
 	}); err != nil {
 		return err
 	}
-	t.mayExit.Store(true)
 	if got := t.session.ExitCode(); got != code {
 		return t.lastWords(fmt.Sprintf("%s ended with exit code %d, not %d.", t.subject(), got, code))
 	}
+	t.mayExit.Store(true)
 	return nil
 }

@@ -57,7 +57,16 @@ type settling struct {
 	uncalm error
 }
 
-// Settle waits until the current screen, if there is one, has settled, and returns it.
+// SettleTurn is Settle for a check of what OpenCode does, since its server works on after "waitForExit".
+func (b *Branch) SettleTurn(ctx context.Context, calm Calm) error {
+	_, err := b.Settle(ctx, calm)
+	if err == nil && b.tui != nil && b.tui.mayExit.Load() && b.look != nil {
+		_, err = (&Branch{Run: b.Run}).Settle(ctx, calm)
+	}
+	return err
+}
+
+// Settle waits until the current screen, if there is one, has settled, and returns it. That of an ended TUI has.
 func (b *Branch) Settle(ctx context.Context, calm Calm) (*terminal.Screen, error) {
 	return b.settle(ctx, calm, stillLooks, nil)
 }
@@ -181,10 +190,9 @@ func (s *settling) checkCalm(ctx context.Context) error {
 	return nil
 }
 
-// TrySettle is Settle with a short limit of its own, and reports whether that was enough.
+// TrySettle is SettleTurn with a short limit of its own, and reports whether that was enough.
 func (b *Branch) TrySettle(ctx context.Context, calm Calm, limit time.Duration) bool {
 	ctx, cancel := b.limit(ctx, limit)
 	defer cancel()
-	_, err := b.Settle(ctx, calm)
-	return err == nil
+	return b.SettleTurn(ctx, calm) == nil
 }

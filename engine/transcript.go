@@ -49,7 +49,7 @@ func (b *Branch) Report(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	if _, err := b.Settle(ctx, Paused); err != nil {
+	if err := b.SettleTurn(ctx, Paused); err != nil {
 		return err
 	}
 	report := transcript{Version: 1}

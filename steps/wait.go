@@ -171,8 +171,7 @@ var waitForIdle = engine.Define(engine.Spec{
 	Summary: "Waits until OpenCode has finished its turn or waits for the user, and the screen is still.",
 	Example: "waitForIdle",
 }, func(ctx context.Context, b *engine.Branch, _ struct{}) error {
-	_, err := b.Settle(ctx, engine.Idle)
-	return err
+	return b.SettleTurn(ctx, engine.Idle)
 })
 
 type exitOptions struct {
@@ -181,7 +180,7 @@ type exitOptions struct {
 
 var waitForExit = engine.Define(engine.Spec{
 	Name:    "waitForExit",
-	Summary: "Waits until the TUI or program has ended. Without this step, an exit fails the scenario.",
+	Summary: "Waits until the TUI or program has ended. Without this step, an exit fails the scenario. OpenCode's server goes on with its turn, but the scenario's end no longer waits for that.",
 	Example: "waitForExit: 0",
 	Traits:  engine.UsesScreen | engine.ExpectsExit,
 }, func(ctx context.Context, b *engine.Branch, o exitOptions) error {
@@ -207,7 +206,7 @@ func pollSettled(ctx context.Context, b *engine.Branch, check func() error) erro
 		if err := check(); err != nil {
 			return err
 		}
-		if _, err := b.Settle(ctx, engine.Stalled); err != nil {
+		if err := b.SettleTurn(ctx, engine.Stalled); err != nil {
 			return err
 		}
 		return check()
