@@ -20,6 +20,8 @@ type Branch struct {
 	Scope scenario.Scope
 	// Taken are the calls that its steps took, oldest first.
 	Taken []TakenCall
+	// Around, if set, gets each step, and does it by calling do. A pipeline's inner steps do not come here.
+	Around func(step scenario.Step, do func() error) error
 
 	tui *TUI
 	// step is the one being done, and depth the number of steps around it.
@@ -83,6 +85,13 @@ func (b *Branch) DoAll(ctx context.Context, steps []scenario.Step) error {
 
 // Do does one step. Its error has a position.
 func (b *Branch) Do(ctx context.Context, step scenario.Step) error {
+	if b.Around != nil {
+		return b.Around(step, func() error { return b.do(ctx, step) })
+	}
+	return b.do(ctx, step)
+}
+
+func (b *Branch) do(ctx context.Context, step scenario.Step) error {
 	number := int(b.steps.Add(1))
 	b.Log.Add(events.Event{Begin: &events.Step{Number: number, Depth: b.depth, Text: b.item + step.String(), Position: step.Pos.String()}})
 	outer, mismatches := b.step, b.goldens.failed()

@@ -83,6 +83,12 @@ func (r *Run) AtRest() bool {
 	return err == nil && activity != opencode.Working
 }
 
+// StandsOpen reports whether a reply stands at a hold, or a call waits for its result.
+func (r *Run) StandsOpen() bool { return r.waitsForScenario(Paused) }
+
+// CatchUp waits until the TUIs and the server have dealt with what each has sent the other.
+func (r *Run) CatchUp(ctx context.Context) { r.tuisCatchUp(ctx) }
+
 // WatchWork looks at OpenCode until the run ends. It reports the time that OpenCode spends
 // on a turn without waiting for the scenario, about once a second, and the turn's end.
 func (r *Run) WatchWork(worked func(time.Duration), rested func()) {

@@ -18,6 +18,9 @@ func (t *TUI) Quit() (code int, quit bool) {
 	return t.session.ExitCode(), true
 }
 
+// Ended reports whether the process has ended.
+func (t *TUI) Ended() bool { return t.exited() }
+
 // Ask makes one call on the semantic socket, and gives the result without secrets.
 func (t *TUI) Ask(method string, params any) (json.RawMessage, error) {
 	socket := t.socket.Load()

@@ -6,16 +6,33 @@ import "slices"
 const keptRequests = 500
 
 // Answer gives a waiting request a reply of its own. It reports false if the request no longer waits.
-func (m *Model) Answer(r *Request, parts ...Part) (answered bool) {
+func (m *Model) Answer(r *Request, reply *Rule) (answered bool) {
 	m.change(func() {
 		i := slices.Index(m.waiting, r)
 		if answered = i >= 0; answered {
-			m.waiting, r.rule = slices.Delete(m.waiting, i, i+1), &Rule{Parts: parts}
+			m.waiting, r.rule = slices.Delete(m.waiting, i, i+1), reply
 			m.streaming++
 			delete(m.rounds, r.Session)
 		}
 	})
 	return answered
+}
+
+// Asked counts the requests so far, but title requests.
+func (m *Model) Asked() int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.forgotten + len(m.requests)
+}
+
+// RepliesSince has the reply, or nil, of each request after the first so many.
+func (m *Model) RepliesSince(asked int) (replies []*Rule) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, request := range m.requests[max(0, asked-m.forgotten):] {
+		replies = append(replies, request.rule)
+	}
+	return replies
 }
 
 // Queued lists the rules that still wait for a request.

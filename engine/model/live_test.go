@@ -14,7 +14,7 @@ func TestTrimBoundsWhatIsKept(t *testing.T) {
 	oldest := 0
 	for n := range total {
 		r := &Request{Kind: Turn, Messages: []Message{{"user", strconv.Itoa(n)}}}
-		if m.admit(r); !m.Answer(r) || m.Answer(r) {
+		if m.admit(r); !m.Answer(r, &Rule{}) || m.Answer(r, &Rule{}) {
 			t.Fatal("a request must take exactly one answer")
 		}
 		oldest = m.Trim()

@@ -3,12 +3,16 @@ package opencode
 import (
 	"cmp"
 	"context"
+	"strings"
 	"time"
 )
 
 // hintDelay is how long a shell command or a subagent has run when OpenCode 2 adds
 // "Press ctrl+b to move running work to the background" to the screen. A wait for permission counts.
 const hintDelay = 3 * time.Second
+
+// IsHint reports whether a row of the screen is that hint.
+func IsHint(row string) bool { return strings.Contains(row, "to move running work to the background") }
 
 // ShellPoll is the longest, with a little room, that an idle TUI takes to learn of a
 // running command's new output. OpenCode 2 asks for it once a second.

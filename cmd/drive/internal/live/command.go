@@ -197,7 +197,7 @@ func (s *session) snap(node *yaml.Node, response *Response) error {
 }
 
 // paused reports whether OpenCode stands where a "screenshot" step would stop waiting for it.
-func (s *session) paused() bool { return len(s.Model.Held())+len(s.Tools.Open()) > 0 || s.AtRest() }
+func (s *session) paused() bool { return s.StandsOpen() || s.AtRest() }
 
 // touch clicks or focuses an element of ui.state.
 func (s *session) touch(ctx context.Context, t *engine.TUI, c *command) error {

@@ -31,6 +31,8 @@ type entry struct {
 	rules  []*model.Rule
 	// answers is set if it scripts the model.
 	answers bool
+	// cuts is set if it may have interrupted a command or a reply at a point that no step can wait for.
+	cuts bool
 	// typing is set if it is text that more typing adds to, and keys if it is keys that more presses do.
 	typing *typing
 	keys   []terminal.Key
@@ -54,11 +56,17 @@ type journal struct {
 	stirred bool
 	// said is the model's last answer, until a step waits for it.
 	said string
-	// before is the screen at the last input, and interrupted is set if OpenCode was at work then.
-	before      *terminal.Screen
-	interrupted bool
-	size        terminal.Size
-	hand        hand
+	// prompted is set from the Enter after typed text, until the next look.
+	prompted bool
+	// awaited counts the requests that the steps so far wait for.
+	awaited int
+	// strays counts, by the reply that they got, the requests of steps that were left out, and strayRequests all of them.
+	strays        map[*model.Rule]int
+	strayRequests int
+	// before is the screen at the last input.
+	before *terminal.Screen
+	size   terminal.Size
+	hand   hand
 	// work is how long OpenCode has worked since it last rested, and longestWork the most that this has been.
 	work, longestWork time.Duration
 	// gaps say what was done and is not among the entries.
@@ -91,6 +99,16 @@ func (j *journal) noteGap(text string) {
 	if !slices.Contains(j.gaps, text) {
 		j.gaps = append(j.gaps, text)
 	}
+}
+
+// disown is for the replies to a step that is left out.
+func (j *journal) disown(replies []*model.Rule) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	for _, rule := range replies {
+		j.strays[rule]++
+	}
+	j.strayRequests += len(replies)
 }
 
 func (j *journal) noteSecret(name, value string) {
@@ -155,13 +173,13 @@ func (j *journal) answer() {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	for _, request := range j.run.Model.Waiting() {
-		if j.stock && j.run.Model.Answer(request, model.Text{Text: StockAnswer}) {
+		if rule := (&model.Rule{Parts: []model.Part{model.Text{Text: StockAnswer}}}); j.stock && j.run.Model.Answer(request, rule) {
 			value := literal(StockAnswer)
 			// Otherwise it might go to a request that "serve" answered.
 			if when := gist(request.News()); j.run.Model.Serves() && when != "" {
 				value = flow("when", literal(when), "reply", value)
 			}
-			j.answered(&entry{node: step("queue", value)}, StockAnswer)
+			j.answered(&entry{node: step("queue", value), rules: []*model.Rule{rule}}, StockAnswer)
 		}
 	}
 }
@@ -187,97 +205,4 @@ func (j *journal) answered(e *entry, said string) {
 	}
 	e.answers, j.said, j.stirred = true, said, true
 	j.insert(at, e)
-}
-
-// moment is how things stand just before an input.
-type moment struct {
-	tui    *engine.TUI
-	screen *terminal.Screen
-	atRest bool
-}
-
-func (j *journal) now() moment {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	return j.look(j.run.Current())
-}
-
-func (j *journal) look(t *engine.TUI) (m moment) {
-	if m.tui = t; t != nil {
-		m.screen = j.run.Public(t.Screen())
-	}
-	m.atRest = !j.stirred || j.run.AtRest()
-	return m
-}
-
-func (j *journal) unsettled() bool {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	return j.stirred
-}
-
-// pause writes down the waits that lead to how things stand now.
-func (j *journal) pause() {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.await(j.look(j.run.Current()))
-}
-
-func (j *journal) await(m moment) {
-	if m.screen != nil && m.screen.Size != j.size {
-		j.size = m.screen.Size
-		j.append(&entry{node: step("resize", literal(j.size.String()))})
-	}
-	switch {
-	case !j.stirred:
-	case m.atRest:
-		j.awaitAnswer(m)
-		j.append(&entry{node: step("waitForIdle", nil)})
-	case m.screen != nil && j.before != nil:
-		if text := landmark(m.tui, j.before, m.screen); text != "" {
-			j.append(&entry{node: step("waitFor", literal(text))})
-		}
-	}
-}
-
-func (j *journal) awaitAnswer(m moment) {
-	if text := gist(j.said); text != "" && m.screen != nil && len(visible(m.tui, m.screen, text)) > 0 {
-		j.append(&entry{node: step("waitFor", literal(text))})
-	}
-}
-
-// beforeInput remembers the screen, so that what a step adds to it can be told.
-func (j *journal) beforeInput() {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	if t := j.run.Current(); t != nil {
-		j.before = t.Screen()
-	}
-}
-
-// did writes down an input, after the waits that lead to the moment before it.
-func (j *journal) did(before moment, node *yaml.Node) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.input(before, &entry{node: node})
-	if verbOf(node) == "resize" {
-		j.size = before.tui.Screen().Size
-	}
-}
-
-func (j *journal) input(before moment, e *entry) {
-	j.await(before)
-	j.before, j.interrupted = before.screen, !before.atRest
-	j.append(e)
-}
-
-// checked writes down a screenshot, which does its own waiting.
-func (j *journal) checked(node *yaml.Node) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	m := j.look(j.run.Current())
-	j.awaitAnswer(m)
-	j.stirred = false
-	j.await(m)
-	j.append(&entry{node: node})
 }

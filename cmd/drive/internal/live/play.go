@@ -2,7 +2,6 @@ package live
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -12,7 +11,6 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"drive/engine"
-	"drive/engine/model"
 	"drive/scenario"
 	"drive/steps"
 )
@@ -110,9 +108,8 @@ func (s *session) play(ctx context.Context, actions []action, response *Response
 			paused = true
 		}
 		if paused && !a.scripted && verb != "" && !waits(verb) {
-			if paused = false; s.journal.unsettled() && s.TrySettle(ctx, engine.Still, stillLimit) && a.command == nil {
-				s.journal.pause()
-			}
+			paused = false
+			s.resume(ctx, a)
 		}
 		s.journal.allowStock(!spoken && !asks(verb) && !holds(a.step, answers))
 		due := asks(verb) && !spoken && len(s.Model.Queued()) == 0 && !s.Model.Serves() && s.AtRest()
@@ -129,6 +126,18 @@ func (s *session) play(ctx context.Context, actions []action, response *Response
 	return nil
 }
 
+// resume is for the first input after a pause. A command writes down its own waits.
+func (s *session) resume(ctx context.Context, a action) {
+	if !s.journal.unsettled() {
+		return
+	}
+	if still := s.TrySettle(ctx, engine.Still, stillLimit); a.command == nil {
+		if m := s.lastMoment(); still || !m.atRest { // No step can wait for a screen that always moves.
+			s.journal.pause(m)
+		}
+	}
+}
+
 // catchUp gives OpenCode a moment to show what came of the last input.
 func (s *session) catchUp(ctx context.Context) {
 	if s.stockDue {
@@ -138,49 +147,4 @@ func (s *session) catchUp(ctx context.Context) {
 		return
 	}
 	s.TrySettle(ctx, engine.Still, stillLimit)
-}
-
-// doStep does a step and writes it down. One that fails leaves no reply behind in the queue.
-func (s *session) doStep(ctx context.Context, a action, response *Response) error {
-	if s.Model.Trim() > 1 && holds(a.step, func(verb string) bool { return verb == "expectRequests" }) {
-		return a.step.Pos.Problemf("this instance has had too many requests to remember them all, so they cannot be counted. Start a new one.")
-	}
-	written := a.node
-	if renamed := clone(a.node); s.names.separate(renamed) {
-		var err error
-		if a, err = own(renamed); err != nil {
-			return err
-		}
-	}
-	before, pictures := s.Model.Queued(), len(response.Pictures)
-	s.journal.beforeInput()
-	err := s.Do(ctx, a.step)
-	e := &entry{node: written, dir: a.dir, checks: s.collect(response), answers: holds(a.step, answers)}
-	e.rules = s.queuedSince(before)
-	if err != nil {
-		s.Model.Withdraw(e.rules)
-		switch {
-		case a.step.Verb == "reply" && len(e.checks) > 0 && len(e.rules) == 0:
-			// It was given, and only the wait for its end failed.
-			e.node = step("queue", field(written, "reply"))
-			s.journal.add(e)
-		case a.step.Verb == "reply" && ctx.Err() == nil:
-			err = fmt.Errorf("%w\nA prompt from an earlier send has already had the stock answer. Send \"queue\" before it, or \"reply\" together with it.\nA reply that was queued earlier also goes first.", err)
-		case len(a.step.Children()) > 0:
-			s.journal.noteGap(fmt.Sprintf("One %q failed and was left out, with those of its steps that had been done. If the scenario needs them, add them.", a.step.Verb))
-		}
-		return err
-	}
-	s.journal.add(e)
-	if len(response.Pictures) > pictures {
-		response.Reading = response.Pictures[len(response.Pictures)-1]
-	} else if value := s.Value(); value != nil {
-		reading, _ := json.MarshalIndent(value, "", "  ")
-		response.Reading = string(s.HideInJSON(reading))
-	}
-	return nil
-}
-
-func (s *session) queuedSince(before []*model.Rule) []*model.Rule {
-	return slices.DeleteFunc(s.Model.Queued(), func(rule *model.Rule) bool { return slices.Contains(before, rule) })
 }

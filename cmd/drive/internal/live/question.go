@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"golang.org/x/term"
-	"gopkg.in/yaml.v3"
 
 	"drive/engine"
 	"drive/engine/model"
@@ -53,7 +52,7 @@ func (s *session) question() *question {
 		call := open[0]
 		return &question{
 			who: "The model calls the tool " + report.Safe(call.Tool), says: s.Clip(call.InputJSON()), help: resultHelp,
-			answer: func(ctx context.Context, text string) error { return s.settle(ctx, call, text) },
+			answer: func(ctx context.Context, text string) error { return s.giveResult(ctx, call, text) },
 			stock:  "fail: The recording ended here.",
 		}
 	}
@@ -81,7 +80,7 @@ func (r *recorder) ask(ctx context.Context, q *question) error {
 		if err != nil {
 			return err
 		}
-		if err = r.withTurn(ctx, func(ctx context.Context, _ *session) error { return q.answer(ctx, text) }); err == nil || r.ctx.Err() != nil {
+		if err = r.withTurn(ctx, func(ctx context.Context, _ *session) error { return q.answer(ctx, text) }); err == nil || ctx.Err() != nil || r.ctx.Err() != nil {
 			return nil
 		}
 		fmt.Fprintln(console, report.Safe(err.Error()))
@@ -143,8 +142,8 @@ func (s *session) answer(ctx context.Context, request *model.Request, text strin
 	return err
 }
 
-// settle takes a call, and gives it the result that the person wrote.
-func (s *session) settle(ctx context.Context, call *tools.Call, text string) error {
+// giveResult takes a call, and gives it the result that the person wrote.
+func (s *session) giveResult(ctx context.Context, call *tools.Call, text string) error {
 	result := step("succeed", literal(text))
 	if strings.HasPrefix(text, "succeed:") || strings.HasPrefix(text, "fail:") {
 		if _, err := steps.Language().ParseStep("answer", text); err != nil {
@@ -165,28 +164,4 @@ func (s *session) settle(ctx context.Context, call *tools.Call, text string) err
 		}
 	}
 	return s.doOwn(ctx, result)
-}
-
-// answerTheRest stands in for a person who has left, since no scenario may end with a question open.
-func (s *session) answerTheRest(ctx context.Context) error {
-	for {
-		if s.question() == nil {
-			s.TrySettle(ctx, engine.Stalled, stockLimit)
-		}
-		q := s.question()
-		if q == nil {
-			return nil
-		}
-		if err := q.answer(ctx, q.stock); err != nil {
-			return err
-		}
-	}
-}
-
-func (s *session) doOwn(ctx context.Context, node *yaml.Node) error {
-	a, err := own(node)
-	if err != nil {
-		return err
-	}
-	return bare(s.doStep(ctx, a, &Response{}))
 }

@@ -7,8 +7,6 @@ import (
 	"io"
 	"strings"
 
-	"gopkg.in/yaml.v3"
-
 	"drive/engine"
 	"drive/engine/terminal"
 )
@@ -46,7 +44,7 @@ func (r *Registry) Record(ctx context.Context, config Config, path string, write
 	rec.mirror.ByHand = rec.byHand
 	err = rec.use(ctx, rec.session.Load())
 	if rec.ctx.Err() == nil {
-		err = errors.Join(err, rec.withTurn(rec.ctx, func(ctx context.Context, s *session) error { return s.answerTheRest(ctx) }))
+		err = errors.Join(err, rec.withTurn(rec.ctx, func(ctx context.Context, s *session) error { return s.windUp(ctx) }))
 	}
 	rec.end(errStopped)
 	_, endErr := rec.Wait()
@@ -55,6 +53,21 @@ func (r *Registry) Record(ctx context.Context, config Config, path string, write
 
 // use goes back and forth between OpenCode's screen and the questions for the person.
 func (r *recorder) use(ctx context.Context, s *session) error {
+	// The key that ends the TUI may come just before a question.
+	ctx, leave := context.WithCancel(ctx)
+	defer leave()
+	go func() {
+		defer leave()
+		for changed := s.Changed(); !s.quit(); changed = s.Changed() {
+			select {
+			case <-changed:
+			case <-ctx.Done():
+				return
+			case <-s.Context().Done():
+				return
+			}
+		}
+	}()
 	for {
 		hide, err := r.mirror.Show(ctx)
 		if err != nil {
@@ -74,24 +87,24 @@ func (r *recorder) use(ctx context.Context, s *session) error {
 
 // nextQuestion is nil once the recording is over.
 func (r *recorder) nextQuestion(ctx context.Context, s *session) *question {
-	for {
+	for ctx.Err() == nil {
 		changed := s.Changed()
-		if t := s.Current(); t != nil {
-			if _, quit := t.Quit(); quit {
-				return nil
-			}
-		}
 		if q := s.question(); q != nil {
 			return q
 		}
 		select {
 		case <-changed:
 		case <-ctx.Done():
-			return nil
-		case <-s.Context().Done():
-			return nil
 		}
 	}
+	return nil
+}
+
+func (s *session) quit() (quit bool) {
+	if t := s.Current(); t != nil {
+		_, quit = t.Quit()
+	}
+	return quit
 }
 
 func (r *recorder) byHand(t *engine.TUI, input []byte) error {
@@ -125,31 +138,10 @@ func (r *recorder) check() {
 	})
 }
 
-// keep writes the scenario, less the key that left OpenCode.
 func (r *recorder) keep(s *session) error {
-	j := s.journal
-	j.mu.Lock()
-	var ending *yaml.Node
-	var notes []string
-	if t, last := s.Current(), j.last(); t != nil && last != nil {
-		if code, quit := t.Quit(); quit && len(last.keys) == 1 && is(last.keys[0].String(), "ctrl+c", "ctrl+d") {
-			if j.entries = j.entries[:len(j.entries)-1]; j.interrupted {
-				notes = append(notes, `OpenCode was still at work when you left, and a scenario waits for that to end. If it fails there, add "press: [esc, esc]" as its last step.`)
-			}
-		} else if quit {
-			ending = step("waitForExit", number(code))
-		} else if j.stirred {
-			ending = step("waitForIdle", nil)
-		}
-	}
-	if ending != nil {
-		j.append(&entry{node: ending})
-	}
-	j.mu.Unlock()
 	draft, err := s.draft(r.path)
 	if err != nil {
 		return err
 	}
-	draft.Notes = append(draft.Notes, notes...)
 	return r.write(draft)
 }

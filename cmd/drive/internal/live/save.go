@@ -2,7 +2,6 @@ package live
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -17,7 +16,6 @@ import (
 
 	"gopkg.in/yaml.v3"
 
-	"drive/engine"
 	"drive/engine/sandbox"
 	"drive/scenario"
 	"drive/steps"
@@ -25,6 +23,9 @@ import (
 
 // shortestSecret is the length from which a value is not taken to be in a text by chance.
 const shortestSecret = 6
+
+const cutNote = `A check follows an interruption. If a command or a reply was still printing then, the check can differ from run to run.
+To fix the point, have the scenario play the command ("tools: [shell]"), or put a "hold" in the reply.`
 
 // secretName is that of an environment variable whose value is kept out of a scenario even if it was typed.
 var secretName = regexp.MustCompile(`^\w*(KEY|TOKEN|SECRET|PASSWORD)$`)
@@ -68,28 +69,13 @@ func (d *Draft) Write(path string, create func(path, text string) error) (err er
 	return nil
 }
 
-// finish waits until nothing more happens, and refuses a state that no scenario may end in.
-func (s *session) finish(ctx context.Context) error {
-	if held := s.Model.Held(); len(held) > 0 {
-		return fmt.Errorf(`a reply stands at the hold %q, and a scenario cannot end there. Send "release: %[1]s" first.`, held[0].Name)
-	}
-	if open := s.Tools.Open(); len(open) > 0 {
-		return fmt.Errorf(`a call of %s waits for its result, and a scenario cannot end there. Send "take" and "succeed" first.`, open[0].Tool)
-	}
-	if !s.TrySettle(ctx, engine.Idle, s.Header.Timeout) && !s.AtRest() {
-		return errors.New(`OpenCode is still at work, and a scenario cannot end there. Wait for it, or interrupt it with "press: [esc, esc]".`)
-	}
-	s.journal.pause()
-	return nil
-}
-
 // draft makes a scenario of the journal, for the file at an absolute path.
 func (s *session) draft(path string) (*Draft, error) {
 	s.journal.mu.Lock()
 	d, longestWork := &Draft{Notes: slices.Clone(s.journal.gaps)}, s.journal.longestWork
 	entries, overflowed, secrets := slices.Clone(s.journal.entries), s.journal.overflowed, maps.Clone(s.journal.secrets)
 	for n, e := range entries {
-		entries[n] = &entry{node: clone(e.node), dir: e.dir, checks: e.checks, rules: e.rules}
+		entries[n] = &entry{node: clone(e.node), dir: e.dir, checks: e.checks, rules: e.rules, cuts: e.cuts}
 	}
 	s.journal.mu.Unlock()
 	if overflowed {
@@ -97,26 +83,26 @@ func (s *session) draft(path string) (*Draft, error) {
 	}
 
 	folder, names, list := filepath.Dir(path), goldenNames{}, &yaml.Node{Kind: yaml.SequenceNode}
+	cut := false
 	for _, e := range entries {
 		if kept, err := s.mend(e, d); err != nil {
 			return nil, err
-		} else if kept {
+		} else if n := len(list.Content); kept && (n == 0 || e.node.Value != "waitForIdle" || list.Content[n-1].Value != "waitForIdle") {
+			if cut = cut || e.cuts; cut && is(verbOf(e.node), "screenshot", "report") {
+				d.Notes = append(d.Notes, cutNote)
+			}
 			names.separate(e.node)
 			rebase(e.node, e.dir, folder)
 			list.Content = append(list.Content, e.node)
 		}
 	}
+	slices.Sort(d.Notes)
 	d.Notes = slices.Compact(d.Notes)
 	if len(list.Content) == 0 {
 		return nil, errors.New("nothing has been done yet, so there is no scenario to write.")
 	}
-	last := verbOf(list.Content[len(list.Content)-1])
-	if t := s.Current(); t != nil && last != "waitForExit" {
-		if code, quit := t.Quit(); quit && s.instance.config.recorder == nil {
-			list.Content = append(list.Content, step("waitForExit", number(code)))
-		} else if len(names) == 0 && last == "waitForIdle" {
-			list.Content[len(list.Content)-1] = step("screenshot", word("end"))
-		}
+	if last := len(list.Content) - 1; len(names) == 0 && !cut && s.Current() != nil && verbOf(list.Content[last]) == "waitForIdle" && !exited(list) {
+		list.Content[last] = step("screenshot", word("end"))
 	}
 
 	document := clone(s.header)
@@ -159,17 +145,30 @@ func (s *session) draft(path string) (*Draft, error) {
 	return d, nil
 }
 
+// exited reports whether the steps end without the TUI that they last used.
+func exited(steps *yaml.Node) bool {
+	for _, n := range slices.Backward(steps.Content) {
+		if verb := verbOf(n); is(verb, "waitForExit", "openTui", "useTui") {
+			return verb == "waitForExit"
+		}
+	}
+	return false
+}
+
 // mend changes or leaves out a step that would fail a scenario at its end.
 func (s *session) mend(e *entry, d *Draft) (kept bool, err error) {
 	for _, check := range e.checks {
 		err = cmp.Or(err, check())
 	}
-	verb := verbOf(e.node)
+	verb, left := verbOf(e.node), 0
+	if verb == "queue" && len(e.rules) == 1 {
+		left, _ = s.Model.Progress(e.rules[0])
+		left += s.journal.strays[e.rules[0]]
+	}
 	switch {
-	case err == nil:
+	case left == 0 && err == nil:
 		return true, nil
-	case verb == "queue" && len(e.rules) == 1:
-		left, _ := s.Model.Progress(e.rules[0])
+	case left > 0:
 		options := field(e.node, verb)
 		if times := field(options, "times"); times != nil && times.Value != strconv.Itoa(left) {
 			all, _ := strconv.Atoi(times.Value)

@@ -17,6 +17,7 @@ import (
 
 	"drive/engine"
 	"drive/engine/events"
+	"drive/engine/model"
 	"drive/engine/opencode"
 	"drive/engine/terminal"
 	"drive/scenario"
@@ -52,7 +53,7 @@ type session struct {
 // load reads the script and checks that it can run. It starts nothing.
 func (i *Instance) load(ctx context.Context, env []string) (*session, error) {
 	config := i.config
-	s := &session{instance: i, poked: make(chan struct{}, 1), journal: &journal{secrets: map[string]string{}, byPerson: config.recorder != nil}}
+	s := &session{instance: i, poked: make(chan struct{}, 1), journal: &journal{secrets: map[string]string{}, strays: map[*model.Rule]int{}, byPerson: config.recorder != nil}}
 	s.env.Store(&env)
 	path, text := cmp.Or(config.Script, "header"), []byte(config.Header)
 	var err error

@@ -59,15 +59,22 @@ func visible(t *engine.TUI, screen *terminal.Screen, text string) []find.Match {
 	return slices.DeleteFunc(find.Text(screen, text), func(m find.Match) bool { return typed && m.Box().Overlaps(prompt) })
 }
 
-// landmark is the lowest text above the prompt box that an earlier screen lacked, or "".
-func landmark(t *engine.TUI, earlier, screen *terminal.Screen) string {
+// landmark is the target of the lowest text above the prompt box that an earlier screen lacked, or nil.
+// Text with a number in it counts only if the scenario wrote it.
+func landmark(t *engine.TUI, earlier, screen *terminal.Screen, wrote func(text string) bool) *yaml.Node {
 	prompt, _ := t.Prompt(screen)
-	for _, p := range slices.Backward(phrases(screen)) {
-		if (prompt.Empty() || p.box.Min.Y < prompt.Min.Y) && find.Text(earlier, p.text) == nil {
-			return p.text
+	for _, p := range slices.Backward(allPhrases(screen)) {
+		text := strings.TrimLeft(p.text, "$⋯ ")
+		if !prompt.Empty() && p.box.Min.Y >= prompt.Min.Y || opencode.IsHint(screen.Rows[p.box.Min.Y].String()) ||
+			!steady(text) && (!steady(digits.ReplaceAllString(text, "")) || !wrote(text)) || len(visible(t, earlier, text)) > 0 {
+			continue
 		}
+		if n := len(visible(t, screen, text)); n > 1 {
+			return flow("text", literal(text), "nth", number(n))
+		}
+		return literal(text)
 	}
-	return ""
+	return nil
 }
 
 // phrase is words in one style on one row.
@@ -79,6 +86,7 @@ type phrase struct {
 var (
 	// varying is what differs from run to run, or from an instance to a test: times, ids, paths, hidden secrets and the prompt's suggestion.
 	varying = regexp.MustCompile(`\d|~/|/tmp|\*\*|<secret>|Ask anything|Run a command`)
+	digits  = regexp.MustCompile(`\d`)
 	wordy   = regexp.MustCompile(`\pL.*\pL`)
 	// ornament is a line, a block or a spinner.
 	ornament = regexp.MustCompile(`^[\x{2500}-\x{25FF}\x{2800}-\x{28FF}·]`)
@@ -87,7 +95,11 @@ var (
 func steady(text string) bool { return wordy.MatchString(text) && !varying.MatchString(text) }
 
 // phrases lists the steady ones in reading order.
-func phrases(screen *terminal.Screen) (all []phrase) {
+func phrases(screen *terminal.Screen) []phrase {
+	return slices.DeleteFunc(allPhrases(screen), func(p phrase) bool { return !steady(p.text) })
+}
+
+func allPhrases(screen *terminal.Screen) (all []phrase) {
 	for y, row := range screen.Rows {
 		inked := func(x int) bool { return x < len(row) && row[x].Text != " " && !ornament.MatchString(row[x].Text) }
 		for x := 0; x < len(row); x++ {
@@ -99,9 +111,7 @@ func phrases(screen *terminal.Screen) (all []phrase) {
 			for goesOn(x+1) || goesOn(x+2) && row[x+1].Text == " " {
 				x++
 			}
-			if text := strings.TrimSpace(row[start : x+1].String()); steady(text) {
-				all = append(all, phrase{text, image.Rect(start, y, x+1, y+1)})
-			}
+			all = append(all, phrase{strings.TrimSpace(row[start : x+1].String()), image.Rect(start, y, x+1, y+1)})
 		}
 	}
 	return all

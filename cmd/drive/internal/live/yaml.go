@@ -170,6 +170,22 @@ func clone(n *yaml.Node) *yaml.Node {
 	return &c
 }
 
+// tidy gives each text in n the plainest style.
+func tidy(n *yaml.Node) *yaml.Node {
+	if n.Tag == "!!str" {
+		return scalar(n.Value)
+	}
+	for i, inner := range n.Content {
+		n.Content[i] = tidy(inner)
+	}
+	return n
+}
+
+// mentions reports whether the text is part of any scalar in n.
+func mentions(n *yaml.Node, text string) bool {
+	return strings.Contains(n.Value, text) || slices.ContainsFunc(n.Content, func(inner *yaml.Node) bool { return mentions(inner, text) })
+}
+
 // rewrite passes each scalar but the keys through change, with the keys that lead to it.
 func rewrite(n *yaml.Node, keys []string, change func(keys []string, text string) string) {
 	for i, inner := range n.Content {

@@ -1,0 +1,120 @@
+package live
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"drive/engine"
+)
+
+// leavingTries is for a Ctrl+C that closes a dialog, one that empties the prompt box, and one that ends the TUI.
+const leavingTries = 3
+
+// finish is for "save". It waits until nothing more happens, and refuses a state that no scenario may end in.
+func (s *session) finish(ctx context.Context) error {
+	if held := s.Model.Held(); len(held) > 0 {
+		return fmt.Errorf(`a reply stands at the hold %q, and a scenario cannot end there. Send "release: %[1]s" first.`, held[0].Name)
+	}
+	if open := s.Tools.Open(); len(open) > 0 {
+		return fmt.Errorf(`a call of %s waits for its result, and a scenario cannot end there. Send "take" and "succeed" first.`, open[0].Tool)
+	}
+	if err := s.awaitQuit(ctx); err != nil {
+		return err
+	}
+	s.TrySettle(ctx, engine.Idle, s.Header.Timeout)
+	m := s.lastMoment()
+	if !m.atRest && !s.left() {
+		return errors.New(`OpenCode is still at work, and a scenario cannot end there. Wait for it, interrupt it with "press: [esc, esc]", or leave it with "press: ctrl+c".`)
+	}
+	s.journal.pause(m)
+	return nil
+}
+
+// awaitQuit writes down the end of a TUI that no step has waited for.
+func (s *session) awaitQuit(ctx context.Context) error {
+	if t := s.Current(); t != nil {
+		if code, quit := t.Quit(); quit {
+			return s.doOwn(ctx, step("waitForExit", number(code)))
+		}
+	}
+	return nil
+}
+
+func (s *session) left() bool { return s.Current() != nil && s.Current().Ended() }
+
+// lastMoment has no screen if that is only what an ended TUI left behind.
+func (s *session) lastMoment() moment {
+	m := s.journal.now()
+	if s.left() {
+		m.screen, m.atRest = nil, s.AtRest()
+	}
+	return m
+}
+
+// windUp is for "record", whose person has left. It lets the turn come to its end, and the scenario then ends with that.
+// If the turn takes too long, the scenario ends by leaving OpenCode at work, as the person did.
+func (s *session) windUp(ctx context.Context) error {
+	var leaving []*entry
+	if s.left() {
+		if err := s.awaitQuit(ctx); err != nil {
+			return err
+		}
+		leaving = s.journal.takeBackLeaving()
+	}
+	if err := s.answerTheRest(ctx); err != nil {
+		return err
+	}
+	m := s.lastMoment()
+	s.journal.pause(m)
+	if m.atRest {
+		return nil
+	}
+	for _, e := range leaving {
+		s.journal.add(e)
+	}
+	exit, _ := own(step("waitForExit", flow("timeout", word("3s"))))
+	exit.node = step("waitForExit", number(0)) // The short limit is only for finding out.
+	for try := 0; try < leavingTries && !s.left() && !s.AtRest(); try++ {
+		if s.doOwn(ctx, step("press", word("ctrl+c"))) == nil {
+			_ = s.doStep(ctx, exit, &Response{}) // A step that fails is not written down.
+		}
+	}
+	if !s.left() && !s.AtRest() {
+		s.journal.noteGap("OpenCode was still at work when you left, and a scenario waits for that to end. If it fails there, add a last step that interrupts it.")
+	}
+	return nil
+}
+
+// answerTheRest releases each hold and gives each question its stock answer, until OpenCode asks no more.
+func (s *session) answerTheRest(ctx context.Context) (err error) {
+	for settled := false; err == nil; {
+		held, q := s.Model.Held(), s.question()
+		switch {
+		case len(held) > 0:
+			settled, err = false, s.doOwn(ctx, step("release", literal(held[0].Name)))
+		case q != nil:
+			settled, err = false, q.answer(ctx, q.stock)
+		case settled:
+			return nil
+		default:
+			s.TrySettle(ctx, engine.Stalled, stockLimit)
+			settled = true
+		}
+	}
+	return err
+}
+
+// takeBackLeaving takes out a last Ctrl+C or Ctrl+D and the wait for the exit that it caused.
+func (j *journal) takeBackLeaving() []*entry {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	at := len(j.entries) - 2
+	if at < 0 || len(j.entries[at].keys) != 1 || !is(j.entries[at].keys[0].String(), "ctrl+c", "ctrl+d") {
+		return nil
+	}
+	leaving := []*entry{j.entries[at], j.entries[at+1]}
+	j.entries = j.entries[:at]
+	j.stirred = at > 0 && !is(verbOf(j.last().node), "waitForIdle", "screenshot")
+	return leaving
+}

@@ -1,0 +1,127 @@
+package live
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"gopkg.in/yaml.v3"
+
+	"drive/engine/model"
+	"drive/scenario"
+)
+
+// deed is one step that was tried, of those that have no others inside them. A pipeline counts as one.
+type deed struct {
+	step  scenario.Step
+	scope scenario.Scope
+	// decided, if set, is the moment at which an "if" chose this step.
+	decided *moment
+	checks  []func() error
+	rules   []*model.Rule
+	// asked is the number of requests before it.
+	asked  int
+	failed bool
+}
+
+// doStep does a step and writes it down. One that fails leaves no reply behind in the queue.
+func (s *session) doStep(ctx context.Context, a action, response *Response) error {
+	if s.Model.Trim() > 1 && holds(a.step, func(verb string) bool { return verb == "expectRequests" }) {
+		return a.step.Pos.Problemf("this instance has had too many requests to remember them all, so they cannot be counted. Start a new one.")
+	}
+	e := &entry{node: a.node, dir: a.dir, answers: holds(a.step, answers), cuts: escapes(a.node) && s.journal.now().moving}
+	if renamed := clone(a.node); s.names.separate(renamed) {
+		var err error
+		if a, err = own(renamed); err != nil {
+			return err
+		}
+	}
+	pictures := len(response.Pictures)
+	s.journal.beforeInput()
+	deeds, err := s.doWatched(ctx, a.step, response)
+	for _, d := range deeds {
+		e.checks, e.rules = append(e.checks, d.checks...), append(e.rules, d.rules...)
+	}
+	if err != nil {
+		s.Model.Withdraw(e.rules)
+		s.salvage(deeds)
+		if a.step.Verb == "reply" && (len(e.rules) > 0 || len(e.checks) == 0) && ctx.Err() == nil {
+			err = fmt.Errorf("%w\nA prompt from an earlier send has already had the stock answer. Send \"queue\" before it, or \"reply\" together with it.\nA reply that was queued earlier also goes first.", err)
+		}
+		return err
+	}
+	if s.journal.add(e); is(a.step.Verb, "waitForIdle", "screenshot", "report", "reply", "release", "take") {
+		s.journal.caughtUp()
+	}
+	if len(response.Pictures) > pictures {
+		response.Reading = response.Pictures[len(response.Pictures)-1]
+	} else if value := s.Value(); value != nil {
+		reading, _ := json.MarshalIndent(value, "", "  ")
+		response.Reading = string(s.HideInJSON(reading))
+	}
+	return nil
+}
+
+// doWatched does a step, and lists its deeds.
+func (s *session) doWatched(ctx context.Context, step scenario.Step, response *Response) (deeds []*deed, err error) {
+	deciding := false
+	s.Around = func(step scenario.Step, do func() error) error {
+		if len(step.Children()) > 0 && step.Verb != "pipeline" {
+			deciding = deciding || step.Verb == "if"
+			return do()
+		}
+		d, before := &deed{step: step, scope: s.Scope, asked: s.Model.Asked()}, s.Model.Queued()
+		if deciding {
+			deciding, d.decided = false, new(s.journal.lookAfresh())
+		}
+		err := do()
+		d.checks, d.rules, d.failed = s.collect(response), s.queuedSince(before), err != nil
+		if n := len(deeds); n > maxEntries { // No journal can hold them one by one.
+			deeds[n-1].checks, deeds[n-1].rules = append(deeds[n-1].checks, d.checks...), append(deeds[n-1].rules, d.rules...)
+		} else {
+			deeds = append(deeds, d)
+		}
+		return err
+	}
+	defer func() { s.Around = nil }()
+	err = s.Do(ctx, step)
+	return deeds, err
+}
+
+// salvage writes down what was done of a step that failed, since the steps that follow may rest on it.
+func (s *session) salvage(deeds []*deed) {
+	for _, d := range deeds {
+		given := d.step.Verb == "reply" && len(d.checks) > 0 && len(d.rules) == 0
+		if d.failed && holds(d.step, func(verb string) bool { return verb == "agent" }) {
+			s.journal.disown(s.Model.RepliesSince(d.asked))
+			s.journal.noteGap(fmt.Sprintf("One %q failed, and was left out with the replies that it used. If the scenario needs what it did, add that.", d.step.Verb))
+		}
+		if d.failed && !given {
+			continue
+		}
+		e := &entry{node: tidy(d.step.Standalone(d.scope)), checks: d.checks, rules: d.rules, answers: holds(d.step, answers)}
+		e.dir, _ = filepath.Abs(filepath.Dir(d.step.Pos.File)) // That worked for the script.
+		if d.failed {
+			e.node.Content[0] = word("queue") // Only the wait for the reply's end has failed.
+		}
+		if d.decided != nil {
+			s.journal.pause(*d.decided)
+		}
+		s.journal.add(e)
+	}
+}
+
+func (s *session) queuedSince(before []*model.Rule) []*model.Rule {
+	return slices.DeleteFunc(s.Model.Queued(), func(rule *model.Rule) bool { return slices.Contains(before, rule) })
+}
+
+// doOwn does a step that drive wrote, at once: it adds no waits and changes nothing about stock answers.
+func (s *session) doOwn(ctx context.Context, node *yaml.Node) error {
+	a, err := own(node)
+	if err != nil {
+		return err
+	}
+	return bare(s.doStep(ctx, a, &Response{}))
+}
