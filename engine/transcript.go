@@ -131,13 +131,18 @@ func sortConversations(all []conversation) {
 	})
 }
 
-func (r *Run) changedFiles() ([]changedFile, error) {
+// Changes lists how the project differs from its start, but for what OpenCode keeps there. The run must read changes.
+func (r *Run) Changes() ([]sandbox.Change, error) {
 	now, err := r.Project().Snapshot()
+	return slices.DeleteFunc(now.Since(r.before), func(change sandbox.Change) bool {
+		return r.Plan.UsesOpenCode() && opencode.Housekeeping(change.Path)
+	}), err
+}
+
+func (r *Run) changedFiles() ([]changedFile, error) {
+	changes, err := r.Changes()
 	files := []changedFile{}
-	for _, change := range now.Since(r.before) {
-		if r.Plan.UsesOpenCode() && opencode.Housekeeping(change.Path) {
-			continue
-		}
+	for _, change := range changes {
 		file := changedFile{Change: change}
 		if content, err := r.Project().Read(change.Path); err == nil && len(content) <= maxReportedFile && utf8.Valid(content) {
 			file.Content = new(string(content))

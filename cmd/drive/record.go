@@ -14,7 +14,6 @@ import (
 	"drive/cmd/drive/internal/live"
 	"drive/engine"
 	"drive/engine/sandbox"
-	"drive/scenario"
 )
 
 func recordCommand() *cli.Command {
@@ -45,7 +44,6 @@ func recordScenario(ctx context.Context, command *cli.Command, registry *live.Re
 	}
 	config.Mirror.Caption(live.RecordHint)
 	config.Name, config.Script = fmt.Sprint("record-", os.Getpid()), command.String("script")
-	config.Header = viewportIn(config.Mirror, scenario.Viewport{Cols: 100, Rows: 30})
 	absolute, err := filepath.Abs(path)
 	if err == nil {
 		err = mayCreate(absolute)

@@ -82,17 +82,11 @@ func ownInstance(ctx context.Context, command *cli.Command, registry *live.Regis
 	config.Record, config.Keys, config.Pointer = command.Bool("record"), command.Bool("keypress-overlay"), command.Bool("pointer-overlay")
 	if err == nil && command.Bool("visible") {
 		if config.Mirror, err = engine.NewMirror(os.Stdin, os.Stdout); err == nil {
-			config.Header = viewportIn(config.Mirror, scenario.Viewport{Cols: scenario.MaxCols, Rows: scenario.MaxRows})
+			config.Header = live.ViewportIn(config.Mirror, scenario.Viewport{Cols: scenario.MaxCols, Rows: scenario.MaxRows})
 		}
 	}
 	if err != nil {
 		return nil, live.Response{}, err
 	}
 	return registry.Start(ctx, config)
-}
-
-// viewportIn is the header for as much of a viewport as the mirror has room for.
-func viewportIn(mirror *engine.Mirror, most scenario.Viewport) string {
-	size := mirror.Size()
-	return fmt.Sprintf("viewport: %dx%d", min(size.Cols, most.Cols), min(size.Rows, most.Rows))
 }

@@ -115,16 +115,20 @@ func (m messageV2) answer() Message {
 }
 
 func (a apiV2) Activity(ctx context.Context) (Activity, error) {
+	var active activeV2
+	var permissions, forms envelope[[]json.RawMessage]
+	err := a.get(ctx, activePath, &active)
+	if err == nil && len(active.Data) > 0 {
+		err = cmp.Or(a.get(ctx, a.located("/api/permission/request"), &permissions), a.get(ctx, a.located("/api/form"), &forms))
+	}
+	sessions := activity(len(active.Data), len(permissions.Data)+len(forms.Data))
+	if err != nil || sessions == Working {
+		return sessions, err
+	}
 	if running, err := a.runsUsersCommand(ctx); err != nil || running {
 		return Working, err
 	}
-	var active activeV2
-	if err := a.get(ctx, activePath, &active); err != nil || len(active.Data) == 0 {
-		return Idle, err
-	}
-	var permissions, forms envelope[[]json.RawMessage]
-	err := cmp.Or(a.get(ctx, a.located("/api/permission/request"), &permissions), a.get(ctx, a.located("/api/form"), &forms))
-	return activity(len(active.Data), len(permissions.Data)+len(forms.Data)), err
+	return sessions, nil
 }
 
 // runsUsersCommand reports whether a command that was typed after "!" is running. That makes

@@ -62,12 +62,15 @@ func (s *session) windUp(ctx context.Context) error {
 		}
 		leaving = s.journal.takeBackLeaving()
 	}
-	if err := s.answerTheRest(ctx); err != nil {
+	answered, err := s.answerTheRest(ctx)
+	if err != nil {
 		return err
 	}
 	m := s.lastMoment()
-	s.journal.pause(m)
-	if m.atRest {
+	if len(leaving) > 0 && leaving[0].midway && !answered {
+		m.atRest = false // The exit itself may have ended the work, as it does a "!" command's on OpenCode 1.
+	}
+	if s.journal.pause(m); m.atRest {
 		return nil
 	}
 	for _, e := range leaving {
@@ -87,22 +90,23 @@ func (s *session) windUp(ctx context.Context) error {
 }
 
 // answerTheRest releases each hold and gives each question its stock answer, until OpenCode asks no more.
-func (s *session) answerTheRest(ctx context.Context) (err error) {
+func (s *session) answerTheRest(ctx context.Context) (answered bool, err error) {
 	for settled := false; err == nil; {
 		held, q := s.Model.Held(), s.question()
 		switch {
 		case len(held) > 0:
-			settled, err = false, s.doOwn(ctx, step("release", literal(held[0].Name)))
+			err = s.doOwn(ctx, step("release", literal(held[0].Name)))
 		case q != nil:
-			settled, err = false, q.answer(ctx, q.stock)
+			err = q.answer(ctx, q.stock)
 		case settled:
-			return nil
+			return answered, nil
 		default:
 			s.TrySettle(ctx, engine.Stalled, stockLimit)
-			settled = true
 		}
+		settled = len(held) == 0 && q == nil
+		answered = answered || !settled
 	}
-	return err
+	return answered, err
 }
 
 // takeBackLeaving takes out a last Ctrl+C or Ctrl+D and the wait for the exit that it caused.

@@ -115,6 +115,33 @@ func (s *session) addFixtures(header *yaml.Node, d *Draft, file string, secrets 
 	return nil
 }
 
+// noteStrangers names the changes to the project that none of the steps accounts for.
+func (s *session) noteStrangers(steps *yaml.Node, d *Draft) {
+	const most = 5
+	changes, _ := s.Changes() // The scenario is no worse without the note.
+	var names []string
+	for _, change := range changes {
+		if !writes(steps, change.Path) {
+			names = append(names, change.Path)
+		}
+	}
+	if len(names) > most {
+		names = append(names[:most], fmt.Sprintf("and %d more", len(names)-most))
+	}
+	if len(names) > 0 {
+		d.Notes = append(d.Notes, fmt.Sprintf(`These files have changed since the start: %s. The scenario repeats what its steps did to them. For a change that you made yourself, add a "writeFile" step.`, strings.Join(names, ", ")))
+	}
+}
+
+// writes reports whether n, or anything in it, is a step, a call or a command that names the file and can change it.
+func writes(n *yaml.Node, file string) bool {
+	call, prompt := field(n, "toolCall"), field(n, "submit")
+	if tool := field(call, "name"); field(n, "writeFile") != nil || tool != nil && !is(tool.Value, "read", "grep", "glob") || prompt != nil && strings.HasPrefix(prompt.Value, "!") {
+		return mentions(n, file)
+	}
+	return slices.ContainsFunc(n.Content, func(inner *yaml.Node) bool { return writes(inner, file) })
+}
+
 // listFixtures leaves out, with a note, what holds keys or leads out of the folder.
 func listFixtures(source, key string, secrets map[string]string, d *Draft) (fixtures []fixture, err error) {
 	if info, err := os.Lstat(source); err != nil || !info.IsDir() {

@@ -31,8 +31,8 @@ type entry struct {
 	rules  []*model.Rule
 	// answers is set if it scripts the model.
 	answers bool
-	// cuts is set if it may have interrupted a command or a reply at a point that no step can wait for.
-	cuts bool
+	// midway is set if it is an input that came while a command or a reply was moving on.
+	midway bool
 	// typing is set if it is text that more typing adds to, and keys if it is keys that more presses do.
 	typing *typing
 	keys   []terminal.Key

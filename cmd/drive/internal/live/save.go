@@ -27,6 +27,9 @@ const shortestSecret = 6
 const cutNote = `A check follows an interruption. If a command or a reply was still printing then, the check can differ from run to run.
 To fix the point, have the scenario play the command ("tools: [shell]"), or put a "hold" in the reply.`
 
+// shownProject is the project as an instance shows it. A test has another name for it.
+var shownProject = regexp.MustCompile(`~/` + projectFolder + `($|[^\w-])`)
+
 // secretName is that of an environment variable whose value is kept out of a scenario even if it was typed.
 var secretName = regexp.MustCompile(`^\w*(KEY|TOKEN|SECRET|PASSWORD)$`)
 
@@ -75,7 +78,7 @@ func (s *session) draft(path string) (*Draft, error) {
 	d, longestWork := &Draft{Notes: slices.Clone(s.journal.gaps)}, s.journal.longestWork
 	entries, overflowed, secrets := slices.Clone(s.journal.entries), s.journal.overflowed, maps.Clone(s.journal.secrets)
 	for n, e := range entries {
-		entries[n] = &entry{node: clone(e.node), dir: e.dir, checks: e.checks, rules: e.rules, cuts: e.cuts}
+		entries[n] = &entry{node: clone(e.node), dir: e.dir, checks: e.checks, rules: e.rules, midway: e.midway}
 	}
 	s.journal.mu.Unlock()
 	if overflowed {
@@ -88,7 +91,7 @@ func (s *session) draft(path string) (*Draft, error) {
 		if kept, err := s.mend(e, d); err != nil {
 			return nil, err
 		} else if n := len(list.Content); kept && (n == 0 || e.node.Value != "waitForIdle" || list.Content[n-1].Value != "waitForIdle") {
-			if cut = cut || e.cuts; cut && is(verbOf(e.node), "screenshot", "report") {
+			if cut = cut || e.midway && escapes(e.node); cut && is(verbOf(e.node), "screenshot", "report") {
 				d.Notes = append(d.Notes, cutNote)
 			}
 			names.separate(e.node)
@@ -105,6 +108,8 @@ func (s *session) draft(path string) (*Draft, error) {
 		list.Content[last] = step("screenshot", word("end"))
 	}
 
+	s.noteStrangers(list, d)
+
 	document := clone(s.header)
 	for _, key := range []string{"name", "description", "tags", "skip", "expectFailure", "record", "steps"} {
 		set(document, key, nil)
@@ -118,9 +123,6 @@ func (s *session) draft(path string) (*Draft, error) {
 	maps.DeleteFunc(secrets, func(value, _ string) bool { return len(value) < shortestSecret })
 	if err := s.addFixtures(document, d, path, secrets); err != nil {
 		return nil, err
-	}
-	if s.instance.config.Script == "" && s.Header.Viewport.String() == "100x30" {
-		set(document, "viewport", nil)
 	}
 	// A person waits for as long as it takes, and a step only for its limit.
 	if needed := 2 * longestWork; needed > s.Header.Timeout {
@@ -138,7 +140,7 @@ func (s *session) draft(path string) (*Draft, error) {
 		if len(keys) == 1 && keys[0] == "steps" {
 			return text
 		}
-		return s.HideOwn(byName.Replace(text))
+		return s.HideOwn(shownProject.ReplaceAllString(byName.Replace(text), "~/project$1"))
 	})
 	document.HeadComment, document.Content[0].HeadComment = "", ""
 	d.Text = string(encode(document))

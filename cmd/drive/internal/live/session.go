@@ -50,6 +50,15 @@ type session struct {
 	videos []string
 }
 
+// usualViewport is that of a scenario which names none.
+var usualViewport = scenario.Viewport{Cols: 100, Rows: 30}
+
+// ViewportIn is the header for as much of a viewport as the mirror has room for.
+func ViewportIn(mirror *engine.Mirror, most scenario.Viewport) string {
+	size := mirror.Size()
+	return fmt.Sprintf("viewport: %dx%d", min(size.Cols, most.Cols), min(size.Rows, most.Rows))
+}
+
 // load reads the script and checks that it can run. It starts nothing.
 func (i *Instance) load(ctx context.Context, env []string) (*session, error) {
 	config := i.config
@@ -75,6 +84,11 @@ func (i *Instance) load(ctx context.Context, env []string) (*session, error) {
 		if s.header.Style == yaml.FlowStyle {
 			s.header.Style = 0
 			text = encode(s.header)
+		}
+		if mirror := config.Mirror; mirror != nil && field(s.header, "viewport") == nil && mirror.Fits(terminal.Size(usualViewport)) != nil {
+			line := ViewportIn(mirror, usualViewport)
+			set(s.header, "viewport", field(parse([]byte(line)), "viewport"))
+			text = append(text, "\n"+line...)
 		}
 		text = append(text, "\nsteps: [waitForIdle]"...)
 	}

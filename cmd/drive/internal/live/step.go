@@ -31,7 +31,7 @@ func (s *session) doStep(ctx context.Context, a action, response *Response) erro
 	if s.Model.Trim() > 1 && holds(a.step, func(verb string) bool { return verb == "expectRequests" }) {
 		return a.step.Pos.Problemf("this instance has had too many requests to remember them all, so they cannot be counted. Start a new one.")
 	}
-	e := &entry{node: a.node, dir: a.dir, answers: holds(a.step, answers), cuts: escapes(a.node) && s.journal.now().moving}
+	e := &entry{node: a.node, dir: a.dir, answers: holds(a.step, answers), midway: escapes(a.node) && s.journal.now().moving}
 	if renamed := clone(a.node); s.names.separate(renamed) {
 		var err error
 		if a, err = own(renamed); err != nil {

@@ -60,10 +60,15 @@ func visible(t *engine.TUI, screen *terminal.Screen, text string) []find.Match {
 }
 
 // landmark is the target of the lowest text above the prompt box that an earlier screen lacked, or nil.
+// In a dialog it is the highest, since a dialog's items depend on when it was opened.
 // Text with a number in it counts only if the scenario wrote it.
 func landmark(t *engine.TUI, earlier, screen *terminal.Screen, wrote func(text string) bool) *yaml.Node {
 	prompt, _ := t.Prompt(screen)
-	for _, p := range slices.Backward(allPhrases(screen)) {
+	candidates := allPhrases(screen)
+	if prompt.Empty() || image.Pt(screen.Cursor.X, screen.Cursor.Y).In(prompt) {
+		slices.Reverse(candidates)
+	}
+	for _, p := range candidates {
 		text := strings.TrimLeft(p.text, "$⋯ ")
 		if !prompt.Empty() && p.box.Min.Y >= prompt.Min.Y || opencode.IsHint(screen.Rows[p.box.Min.Y].String()) ||
 			!steady(text) && (!steady(digits.ReplaceAllString(text, "")) || !wrote(text)) || len(visible(t, earlier, text)) > 0 {

@@ -139,7 +139,7 @@ func (j *journal) did(before moment, node *yaml.Node) {
 
 func (j *journal) input(before moment, e *entry) {
 	j.await(before)
-	j.before, e.cuts = before.screen, before.moving && escapes(e.node)
+	j.before, e.midway = before.screen, before.moving
 	j.append(e)
 }
 
