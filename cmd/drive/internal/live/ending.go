@@ -67,6 +67,7 @@ func (s *session) windUp(ctx context.Context) error {
 		return err
 	}
 	m := s.lastMoment()
+	m.requests -= len(s.Model.Waiting()) // One that comes only now gets no answer, so the scenario must end before it.
 	if len(leaving) > 0 && leaving[0].midway && !answered {
 		m.atRest = false // The exit itself may have ended the work, as it does a "!" command's on OpenCode 1.
 	}
