@@ -41,6 +41,9 @@ func (t *TUI) send(ctx context.Context, note cast.Event, encode func(terminal.Mo
 
 // Press presses one key.
 func (t *TUI) Press(ctx context.Context, key terminal.Key) error {
+	if key.Name == "escape" {
+		t.awaitInterruptible(ctx)
+	}
 	t.presses = append(t.presses, key)
 	return t.press(ctx, cast.Event{Code: cast.Key, Data: key.String()}, key)
 }

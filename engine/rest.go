@@ -94,14 +94,25 @@ func (r *Run) serverRest(ctx context.Context) error {
 // for that. A subagent that fails sooner gets another toast, since the TUI cannot tell yet whose it is.
 // In a dialog that opens sooner, Ctrl+C may end the TUI instead of the dialog.
 func (r *Run) tuisCatchUp(ctx context.Context) {
-	tuis := r.openTUIs()
-	if len(tuis) == 0 {
-		return
+	if tuis := r.openTUIs(); len(tuis) > 0 {
+		r.catchUp(ctx, tuis, func() bool { return false })
 	}
+}
+
+// awaitInterruptible waits until the TUI knows of a turn that has begun. The model may hear of it first,
+// and the TUI ignores an Esc that comes so early.
+func (t *TUI) awaitInterruptible(ctx context.Context) {
+	knows := func() bool { return opencode.OffersInterrupt(t.Screen()) }
+	if t.run.look != nil && !knows() && !t.run.AtRest() {
+		t.run.catchUp(ctx, []*TUI{t}, knows)
+	}
+}
+
+func (r *Run) catchUp(ctx context.Context, tuis []*TUI, done func() bool) {
 	ctx, cancel := r.limit(ctx, restLimit)
 	defer cancel()
 	busy := func() bool { return r.serverBusy() || r.inTransit() || slices.ContainsFunc(tuis, (*TUI).busy) }
-	_ = awaitQuiet(ctx, stillLooks, lookInterval, busy, func() bool { return false })
+	_ = awaitQuiet(ctx, stillLooks, lookInterval, busy, done)
 }
 
 // awaitCreation holds back a TUI's question about a session until the server has made that session.

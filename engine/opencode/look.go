@@ -98,6 +98,14 @@ func Prompt(s *terminal.Screen) (box image.Rectangle, typed bool) {
 	return box, false
 }
 
+var interruptHint = regexp.MustCompile(`esc (again to )?interrupt`)
+
+// OffersInterrupt reports whether the rows below the prompt box say that Esc interrupts.
+func OffersInterrupt(s *terminal.Screen) bool {
+	box, _ := Prompt(s)
+	return !box.Empty() && slices.ContainsFunc(s.Rows[box.Max.Y:], func(row terminal.Row) bool { return interruptHint.MatchString(row.String()) })
+}
+
 const themeProblem = "the theme "
 
 // AboutTheme reports whether a load problem is that of a theme.
