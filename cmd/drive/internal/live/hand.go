@@ -15,6 +15,7 @@ import (
 
 // hand is what a journal knows of a person's gestures that are under way.
 type hand struct {
+	// reader is used by the one goroutine that reads the terminal, without the lock.
 	reader engine.GestureReader
 	pasted string
 	// down is the button's press, with what lay under it then, and dragged where it has moved to since.
@@ -38,26 +39,47 @@ type typing struct {
 	inPrompt bool
 }
 
-// watch writes down what a person's terminal sent, before the TUI gets it.
-func (j *journal) watch(t *engine.TUI, input []byte) {
+// pass writes down what a person's terminal sent, and gives it to the TUI.
+// A key or a click waits until the TUI has dealt with what came before, as a step does. It would
+// otherwise act on a list of completions that is out of date, and on another than the scenario will.
+func (j *journal) pass(t *engine.TUI, input []byte) error {
+	var unsent []byte
+	for _, g := range j.hand.reader.Read(string(input)) {
+		if g.Key != nil && !edits(*g.Key) || g.Mouse != nil && g.Mouse.Action == terminal.MouseDown {
+			if len(unsent) > 0 {
+				if err := t.Input(unsent); err != nil {
+					return err
+				}
+			}
+			unsent = nil
+			_ = t.Rest(j.run.Context()) // If the run has ended, so has the TUI.
+		}
+		j.watch(t, g)
+		unsent = append(unsent, g.Raw...)
+	}
+	if len(unsent) == 0 {
+		return nil
+	}
+	return t.Input(unsent)
+}
+
+func (j *journal) watch(t *engine.TUI, g engine.Gesture) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	h := &j.hand
-	for _, g := range h.reader.Read(string(input)) {
-		now := func() moment { j.noteHover(t); return j.look(t) }
-		switch {
-		case g.Pasted:
-			if h.pasted += g.Text; len(g.Raw) > len(g.Text) && h.pasted != "" {
-				j.input(now(), &entry{node: step("paste", literal(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(h.pasted)))})
-				h.pasted = ""
-			}
-		case g.Mouse != nil:
-			j.mouse(t, *g.Mouse)
-		case g.Key != nil:
-			j.press(now, *g.Key)
-		case g.Text != "":
-			j.typeText(now, g.Text)
+	now := func() moment { j.noteHover(t); return j.look(t) }
+	switch {
+	case g.Pasted:
+		if h.pasted += g.Text; len(g.Raw) > len(g.Text) && h.pasted != "" {
+			j.input(now(), &entry{node: step("paste", literal(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(h.pasted)))})
+			h.pasted = ""
 		}
+	case g.Mouse != nil:
+		j.mouse(t, *g.Mouse)
+	case g.Key != nil:
+		j.press(now, *g.Key)
+	case g.Text != "":
+		j.typeText(now, g.Text)
 	}
 }
 
@@ -125,7 +147,11 @@ func erasable(text string) (length int) {
 
 // moves reports whether a key sets nothing going that the next one must wait for.
 func moves(key terminal.Key) bool {
-	return is(key.Name, "up", "down", "left", "right", "home", "end", "backspace", "delete")
+	return is(key.Name, "up", "down") || edits(key)
+}
+
+func edits(key terminal.Key) bool {
+	return is(key.Name, "left", "right", "home", "end", "backspace", "delete")
 }
 
 var buttonNames = []string{terminal.Left: "left", terminal.Middle: "middle", terminal.Right: "right",

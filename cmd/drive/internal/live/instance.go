@@ -142,7 +142,7 @@ func (i *Instance) begin(ctx context.Context, s *session) (response Response, er
 
 func (i *Instance) byHand(t *engine.TUI, input []byte) error {
 	if s := i.session.Load(); s != nil {
-		s.journal.watch(t, input)
+		return s.journal.pass(t, input)
 	}
 	return t.Input(input)
 }
