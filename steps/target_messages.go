@@ -56,7 +56,7 @@ func (t target) whyMissing(b *engine.Branch, s sight) string {
 			missing += "\nThe nearest text is " + b.Quote(nearest) + "."
 		}
 		if typed && t.In == "" {
-			missing += "\n" + `The text in the prompt box has not been sent. "submit" types and sends; "type" only types.`
+			missing += "\n" + `The text in the prompt box has not been sent. "submit" types and sends; "type" only types. If the text ends in an @name, Enter only picks from the list of files: add "press: enter".`
 		}
 		return missing + lastMisuse(b)
 	}

@@ -133,6 +133,7 @@ type Keystrokes struct {
 var tabbed = regexp.MustCompile(`\s*\t\s*\S|\S\s*\t\s*$`)
 
 // Typing splits text so that all of it lands in the prompt box, where the Tab key is a command.
+// So is "!" at the box's start, and OpenCode learns that the cursor has left there only after a whole read.
 func Typing(text string) []Keystrokes {
 	var pieces []Keystrokes
 	done := 0
@@ -141,5 +142,12 @@ func Typing(text string) []Keystrokes {
 		done = span[1]
 	}
 	pieces = append(pieces, Keystrokes{Text: text[done:]})
-	return slices.DeleteFunc(pieces, func(piece Keystrokes) bool { return piece.Text == "" })
+	pieces = slices.DeleteFunc(pieces, func(piece Keystrokes) bool { return piece.Text == "" })
+	if len(pieces) == 0 || pieces[0].Paste {
+		return pieces
+	}
+	if at := 1 + strings.IndexByte(pieces[0].Text[1:], '!'); at > 0 {
+		return slices.Replace(pieces, 0, 1, Keystrokes{Text: pieces[0].Text[:at]}, Keystrokes{Text: pieces[0].Text[at:]})
+	}
+	return pieces
 }

@@ -57,10 +57,13 @@ func TestMasksLeaveRepliesAlone(t *testing.T) {
 	}
 }
 
-func TestTypingPastesOnlyTabs(t *testing.T) {
+func TestTypingKeepsCharactersFromActingAsKeys(t *testing.T) {
 	for text, want := range map[string][]Keystrokes{
 		"one\ntwo": {{Text: "one\ntwo"}},
 		"a\tb c":   {{Text: "a"}, {"\tb", true}, {Text: " c"}},
+		"Hi! Go!":  {{Text: "Hi"}, {Text: "! Go!"}},
+		"!ls":      {{Text: "!ls"}},
+		"!a!":      {{Text: "!a"}, {Text: "!"}},
 		"end\t":    {{Text: "en"}, {"d\t", true}},
 	} {
 		if got := Typing(text); !slices.Equal(got, want) {

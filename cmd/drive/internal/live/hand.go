@@ -42,10 +42,11 @@ type typing struct {
 // pass writes down what a person's terminal sent, and gives it to the TUI.
 // A key or a click waits until the TUI has dealt with what came before, as a step does. It would
 // otherwise act on a list of completions that is out of date, and on another than the scenario will.
+// "!" is a key too; see opencode.Typing.
 func (j *journal) pass(t *engine.TUI, input []byte) error {
 	var unsent []byte
 	for _, g := range j.hand.reader.Read(string(input)) {
-		if g.Key != nil && !edits(*g.Key) || g.Mouse != nil && g.Mouse.Action == terminal.MouseDown {
+		if g.Key != nil && !edits(*g.Key) || g.Text == "!" && !g.Pasted || g.Mouse != nil && g.Mouse.Action == terminal.MouseDown {
 			if len(unsent) > 0 {
 				if err := t.Input(unsent); err != nil {
 					return err
