@@ -108,7 +108,7 @@ func (r *Run) release(passed bool) {
 // clean makes the host as good as new, and reports whether that worked and was worth it.
 func (h *host) clean() bool {
 	server, client := h.running()
-	if h.uses++; server == nil || h.uses >= maxServerUses || proc.Memory(server.Pid()) > maxServerMemory {
+	if h.uses++; server == nil || h.uses >= maxServerUses || proc.Memory(server.Pid()) > maxServerMemory || opencode.HasHelpers(h.box) {
 		return false
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), cleanLimit)

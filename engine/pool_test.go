@@ -106,8 +106,19 @@ func TestAServerThatMayBeMarkedIsNotUsedAgain(t *testing.T) {
         export default { id: "late", setup(ctx) { writeFileSync(ctx.location.directory + "/loaded", "") } }
   - expectFile: loaded
 `), warm))
+	// The program behind a terminal pane is unpacked into the home, once.
+	mustPass(t, play(t, language, write(t, `steps:
+  - server
+  - submit: Hello
+  - reply: Hi.
+  - waitForIdle
+  - press: ctrl+p
+  - submit: New terminal
+  - waitFor: {regex: '[$#] *$'}
+`), warm))
+	mustPass(t, play(t, language, write(t, "steps: [server, submit: '!sleep 600', waitFor: 1 shell, press: ctrl+c, waitForExit]\n"), warm))
 	mustPass(t, play(t, language, write(t, "steps: [server]\n"), warm))
-	if len(slices.Compact(slices.Clone(pids))) != 3 {
+	if len(slices.Compact(slices.Clone(pids))) != 5 {
 		t.Errorf("the servers were %v; want three", pids)
 	}
 }

@@ -1,12 +1,15 @@
 package opencode
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha1"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
+	"os"
+	"path/filepath"
 	"slices"
 
 	"drive/engine/sandbox"
@@ -29,6 +32,13 @@ func PinProject(box *sandbox.Sandbox) error {
 		return nil
 	}
 	return project.Write(".git/opencode", fmt.Appendf(nil, "%x", sha1.Sum([]byte("directory:"+box.Project))))
+}
+
+// HasHelpers reports whether a server has unpacked a program into its home, as it does for a terminal pane.
+// It never looks for that again, so it would fail once the home has been emptied.
+func HasHelpers(box *sandbox.Sandbox) bool {
+	unpacked, _ := os.ReadDir(filepath.Join(box.Home, ".cache/opencode/bin"))
+	return len(unpacked) > 0
 }
 
 // lastingTools can leave something in a server that no request takes out again:
@@ -79,6 +89,9 @@ func (a apiV2) checkUnmarked(ctx context.Context, conversations []Conversation) 
 				return errMarked
 			}
 		}
+	}
+	if activity, err := a.Activity(ctx); err != nil || activity == Working {
+		return cmp.Or(err, errMarked) // The scenario has left its TUI in mid-turn.
 	}
 	var credentials envelope[[]any]
 	var projects []struct{ Name string }
