@@ -2,9 +2,7 @@ package engine
 
 import (
 	"fmt"
-	"slices"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -22,6 +20,8 @@ type Gesture struct {
 	Pasted bool
 	Key    *terminal.Key
 	Mouse  *terminal.Mouse
+	// Unknown is set for a key that drive has no name for.
+	Unknown bool
 }
 
 // GestureReader reads what a terminal sends. The zero value is ready.
@@ -46,14 +46,16 @@ func (r *GestureReader) next(input string) Gesture {
 	first, _ := utf8.DecodeRuneInString(g.Raw)
 	var code, x, y int
 	var final rune
-	if key, known := keysByEncoding()[g.Raw]; known {
-		g.Key = &key
+	if key, released := decodeKey(g.Raw); key != nil || released {
+		g.Key = key
 	} else if _, err := fmt.Sscanf(g.Raw, "\x1b[<%d;%d;%d%c", &code, &x, &y, &final); err == nil {
 		g.Mouse = new(decodeMouse(code, x-1, y-1, final == 'm'))
 	} else if len(g.Raw) == legacyMouseLength && strings.HasPrefix(g.Raw, legacyMouse) {
 		g.Mouse = new(decodeMouse(int(g.Raw[3]-' '), int(g.Raw[4]-'!'), int(g.Raw[5]-'!'), false))
 	} else if !unicode.IsControl(first) {
 		g.Text = g.Raw
+	} else {
+		g.Unknown = g.Raw != ansi.BracketedPasteStart && g.Raw != ansi.Focus && g.Raw != ansi.Blur
 	}
 	r.pasting = g.Raw == ansi.BracketedPasteStart
 	return g
@@ -90,24 +92,3 @@ func decodeMouse(code, x, y int, released bool) terminal.Mouse {
 	}
 	return m
 }
-
-// keysByEncoding is Key.Encode backwards, in every mode, less the keys that type a character.
-// Of two keys with one encoding, the one with fewer modifiers wins.
-var keysByEncoding = sync.OnceValue(func() map[string]terminal.Key {
-	names := slices.Concat(strings.Fields("enter tab escape backspace space up down left right home end insert delete pageup pagedown f1 f2 f3 f4 f5 f6 f7 f8 f9 f10 f11 f12"),
-		strings.Split("abcdefghijklmnopqrstuvwxyz/\\][-=;',.`0123456789", ""))
-	keys := map[string]terminal.Key{}
-	for held := range 16 {
-		for _, name := range names {
-			key := terminal.Key{Name: name, Ctrl: held&1 != 0, Shift: held&2 != 0, Alt: held&4 != 0, Super: held&8 != 0}
-			for _, modes := range []terminal.Modes{{}, {AppCursor: true}, {KittyFlags: 1}, {ModifyOtherKeys: 2}} {
-				encoded := string(key.Encode(modes))
-				if _, taken := keys[encoded]; !taken && unicode.IsControl(rune(encoded[0])) {
-					keys[encoded] = key
-				}
-			}
-		}
-	}
-	keys["\x1b[27u"] = terminal.Key{Name: "escape"} // Terminals leave out the 1 that means no modifier.
-	return keys
-})

@@ -81,6 +81,8 @@ func (j *journal) watch(t *engine.TUI, g engine.Gesture) {
 		j.press(now, *g.Key)
 	case g.Text != "":
 		j.typeText(now, g.Text)
+	case g.Unknown:
+		j.gap(`A key that drive has no name for was left out. If the scenario needs it, add a "press" step.`)
 	}
 }
 

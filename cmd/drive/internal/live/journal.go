@@ -96,6 +96,10 @@ func (j *journal) rested() {
 func (j *journal) noteGap(text string) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	j.gap(text)
+}
+
+func (j *journal) gap(text string) {
 	if !slices.Contains(j.gaps, text) {
 		j.gaps = append(j.gaps, text)
 	}
