@@ -14,6 +14,7 @@ import (
 	"drive/engine/compare"
 	"drive/engine/events"
 	"drive/engine/find"
+	"drive/engine/opencode"
 	"drive/engine/render"
 	"drive/engine/sandbox"
 	"drive/engine/terminal"
@@ -134,5 +135,8 @@ func (r *Run) mask(screen *terminal.Screen, more []compare.Mask) *terminal.Scree
 	if r.look != nil {
 		screen = r.look.Mask(screen)
 	}
-	return compare.Masked(screen, slices.Concat(userMasks(r.Header.Mask), more))
+	if screen = compare.Masked(screen, slices.Concat(userMasks(r.Header.Mask), more)); r.look != nil {
+		screen = opencode.MaskClocks(screen) // Last, since a scenario's own mask for the time of day covers these too.
+	}
+	return screen
 }

@@ -50,6 +50,19 @@ func (l *Look) Mask(s *terminal.Screen) *terminal.Screen {
 	return compare.Masked(stopSpinners(s), l.masks)
 }
 
+var (
+	timedDialog = regexp.MustCompile(`(?m)  (?:Timeline|Fork session)  +esc\b`)
+	clock       = compare.Mask{Label: "<clock>", Pattern: regexp.MustCompile(` (?P<mask>\d{1,2}:\d\d [AP]M)(?:  |$)`), Align: compare.Right}
+)
+
+// MaskClocks hides the times of day while a dialog lists messages with theirs.
+func MaskClocks(s *terminal.Screen) *terminal.Screen {
+	if !timedDialog.MatchString(s.String()) {
+		return s
+	}
+	return compare.Masked(s, []compare.Mask{clock})
+}
+
 const spinnerFrames = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
 
 // stopSpinners shows the spinner of each working tab, which turns even without animations, in its first frame.
