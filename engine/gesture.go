@@ -46,15 +46,17 @@ func (r *GestureReader) next(input string) Gesture {
 	first, _ := utf8.DecodeRuneInString(g.Raw)
 	var code, x, y int
 	var final rune
-	if key, released := decodeKey(g.Raw); key != nil || released {
+	key, released := decodeKey(g.Raw)
+	switch _, notMouse := fmt.Sscanf(g.Raw, "\x1b[<%d;%d;%d%c", &code, &x, &y, &final); {
+	case key != nil || released:
 		g.Key = key
-	} else if _, err := fmt.Sscanf(g.Raw, "\x1b[<%d;%d;%d%c", &code, &x, &y, &final); err == nil {
+	case notMouse == nil:
 		g.Mouse = new(decodeMouse(code, x-1, y-1, final == 'm'))
-	} else if len(g.Raw) == legacyMouseLength && strings.HasPrefix(g.Raw, legacyMouse) {
+	case len(g.Raw) == legacyMouseLength && strings.HasPrefix(g.Raw, legacyMouse):
 		g.Mouse = new(decodeMouse(int(g.Raw[3]-' '), int(g.Raw[4]-'!'), int(g.Raw[5]-'!'), false))
-	} else if !unicode.IsControl(first) {
+	case !unicode.IsControl(first):
 		g.Text = g.Raw
-	} else {
+	default:
 		g.Unknown = g.Raw != ansi.BracketedPasteStart && g.Raw != ansi.Focus && g.Raw != ansi.Blur
 	}
 	r.pasting = g.Raw == ansi.BracketedPasteStart

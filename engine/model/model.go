@@ -75,7 +75,7 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if m.giveUp(request) {
 		return
 	}
-	if wait := m.options.BeforeOpening; wait != nil && request.opensSession() && (request.Subagent || request.rule.callsTool()) {
+	if wait := m.options.BeforeOpening; wait != nil && request.OpensSession() && (request.Subagent || request.rule.callsTool()) {
 		wait(r.Context())
 	}
 	reply := &stream{model: m, ctx: r.Context(), w: w, request: request, whole: !chat.Stream}

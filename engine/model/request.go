@@ -47,8 +47,14 @@ func (r *Request) News() string {
 	return join(r.Messages[start:])
 }
 
-func (r *Request) opensSession() bool {
+// OpensSession reports whether the model has not yet answered in the session.
+func (r *Request) OpensSession() bool {
 	return r.Kind != Title && !slices.ContainsFunc(r.Messages, func(m Message) bool { return m.Role == "assistant" })
+}
+
+// StartsTurn reports whether it comes of a message to a top-level session, and not of a tool's result.
+func (r *Request) StartsTurn() bool {
+	return r.Kind == Turn && !r.Subagent && len(r.Messages) > 0 && r.Messages[len(r.Messages)-1].Role == "user"
 }
 
 // Conversation is the text of every message, without the system prompt.

@@ -99,12 +99,20 @@ func (j *journal) pressed(before moment, key terminal.Key) {
 }
 
 func (j *journal) typeText(now func() moment, text string) {
-	if last := j.last(); last != nil && last.typing != nil {
+	defer func() { j.stirred = j.stirred || strings.ContainsAny(text, completing) }()
+	last := cmp.Or(j.last(), &entry{})
+	if last.typing != nil {
 		last.retype(last.typing.text + text)
 		j.spend(len(text))
 		return
 	}
 	m := now()
+	if last.leads() { // It is the rest of a shortcut, and what follows goes to whatever that opens.
+		if key, err := terminal.ParseKey(text); err == nil && len(text) == 1 && key.String() == text {
+			j.input(m, &entry{node: step("press", literal(text)), keys: []terminal.Key{key}})
+			return
+		}
+	}
 	box, typed := m.tui.Prompt(m.screen)
 	e := &entry{typing: &typing{inPrompt: !typed && image.Pt(m.screen.Cursor.X, m.screen.Cursor.Y).In(box)}}
 	e.retype(text)
@@ -128,7 +136,9 @@ func (j *journal) press(now func() moment, key terminal.Key) {
 		last.retype(last.typing.text + "\n")
 	case prompt && name == "enter":
 		last.node, last.typing, j.stirred = step("submit", literal(last.typing.text)), nil, true
+		j.prompts++
 	case len(last.keys) > 0 && moves(last.keys[len(last.keys)-1]) && moves(key) && len(last.keys) < 10:
+		j.stirred = j.stirred || !edits(key)
 		last.keys = append(last.keys, key)
 		names := list()
 		for _, key := range last.keys {

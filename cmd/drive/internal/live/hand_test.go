@@ -34,6 +34,7 @@ func TestGesturesBecomeSteps(t *testing.T) {
 	for name, c := range map[string]struct{ input, want string }{
 		"a slip":            {"abé👍🏽\x7f\x7fc", "type: abc"},
 		"arrows":            {"\x1b[B\x1b[B\x1b[A", "press: [down, down, up]"},
+		"tmux's Home":       {"\x1b[1~", "press: home"},
 		"a paste":           {"\x1b[200~one\rtwo\x1b[201~", "paste: |-\n      one\n      two"},
 		"a click on text":   {click("19;1"), "click: Open file"},
 		"the second of two": {click("8;1"), "click: {text: Save, nth: 2}"},

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -19,6 +20,8 @@ const (
 	StockAnswer = "This is a simulated answer."
 	// maxEntries bounds a journal, as scenario.MaxFileSize does its text.
 	maxEntries = 10_000
+	// countless stands for the prompts of a step that may hold any number of them.
+	countless = 1 << 20
 )
 
 // entry is one step of a journal.
@@ -29,6 +32,8 @@ type entry struct {
 	// checks are those that it left for a scenario's end, and rules the replies that it left in the queue.
 	checks []func() error
 	rules  []*model.Rule
+	// request is the number of the one that it was given to at once, or 0.
+	request int
 	// answers is set if it scripts the model.
 	answers bool
 	// midway is set if it is an input that came while a command or a reply was moving on.
@@ -58,8 +63,11 @@ type journal struct {
 	said string
 	// prompted is set from the Enter after typed text, until the next look.
 	prompted bool
-	// awaited counts the requests that the steps so far wait for.
-	awaited int
+	// awaited counts the requests that the steps so far wait for, and prompts the steps since that may start a turn.
+	awaited, prompts int
+	// firstAsked and lastAsked are when the first and the last of so many requests were seen.
+	firstAsked, lastAsked time.Time
+	asked                 int
 	// strays counts, by the reply that they got, the requests of steps that were left out, and strayRequests all of them.
 	strays        map[*model.Rule]int
 	strayRequests int
@@ -112,7 +120,7 @@ func (j *journal) disown(replies []*model.Rule) {
 	for _, rule := range replies {
 		j.strays[rule]++
 	}
-	j.strayRequests += len(replies)
+	j.strayRequests, j.prompts = j.strayRequests+len(replies), j.prompts+len(replies)
 }
 
 func (j *journal) noteSecret(name, value string) {
@@ -141,8 +149,12 @@ func (j *journal) append(e *entry) {
 			return
 		}
 		j.said = ""
+	case is(verb, "include", "repeat", "if", "pipeline", "agent"):
+		j.stirred, j.prompts = true, j.prompts+countless
 	case !waits(verb) && !is(verb, "queue", "serve"):
-		j.stirred = true
+		if j.stirred = true; verb != "type" && (verb != "press" || mentions(e.node, "enter")) {
+			j.prompts++
+		}
 	}
 	j.insert(len(j.entries), e)
 }
@@ -176,16 +188,27 @@ func (j *journal) allowStock(allowed bool) {
 func (j *journal) answer() {
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	if asked := j.run.Model.Asked(); asked > j.asked {
+		j.asked, j.firstAsked, j.lastAsked = asked, cmp.Or(j.firstAsked, time.Now()), time.Now()
+	}
 	for _, request := range j.run.Model.Waiting() {
 		if rule := (&model.Rule{Parts: []model.Part{model.Text{Text: StockAnswer}}}); j.stock && j.run.Model.Answer(request, rule) {
 			value := literal(StockAnswer)
-			// Otherwise it might go to a request that "serve" answered.
-			if when := gist(request.News()); j.run.Model.Serves() && when != "" {
+			if when := j.unserved(request); when != "" {
 				value = flow("when", literal(when), "reply", value)
 			}
 			j.answered(&entry{node: step("queue", value), rules: []*model.Rule{rule}}, StockAnswer)
 		}
 	}
+}
+
+// unserved is the "when" that keeps a reply to the request from those that "serve" answers, if there are any.
+func (j *journal) unserved(request *model.Request) string {
+	if !j.run.Model.Serves() {
+		return ""
+	}
+	others := slices.DeleteFunc(slices.Clone(j.run.Model.Requests()), func(r *model.Request) bool { return r == request })
+	return cmp.Or(telling(request, others), gist(request.News()))
 }
 
 // gist is the start of a text.

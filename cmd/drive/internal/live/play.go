@@ -107,6 +107,9 @@ func (s *session) play(ctx context.Context, actions []action, response *Response
 			s.catchUp(ctx)
 			paused = true
 		}
+		if n == 0 {
+			s.journal.resumed()
+		}
 		if paused && !a.scripted && verb != "" && !waits(verb) {
 			paused = false
 			s.resume(ctx, a)

@@ -115,7 +115,7 @@ func (s *session) answer(ctx context.Context, request *model.Request, text strin
 	value := literal(said)
 	if command, runs := strings.CutPrefix(text, "$ "); runs {
 		said, value = "", mapping("toolCall", flow("name", word("shell"), "input", flow("command", literal(command))))
-	} else if when := gist(request.News()); when != "" && (s.Model.Serves() || len(s.Model.Waiting()) > 1) {
+	} else if when := s.journal.unserved(request); when != "" {
 		value = mapping("when", literal(when), "reply", value)
 	}
 	written := string(encode(step("queue", value)))
@@ -128,7 +128,7 @@ func (s *session) answer(ctx context.Context, request *model.Request, text strin
 	}
 	before := s.Model.Queued()
 	err = s.Do(ctx, parsed)
-	e := &entry{node: parse([]byte(written)), checks: s.collect(&Response{})}
+	e := &entry{node: parse([]byte(written)), checks: s.collect(&Response{}), request: request.Number}
 	e.rules = s.queuedSince(before)
 	if err == nil && slices.Contains(s.Model.Waiting(), request) && len(e.rules) > 0 {
 		s.Model.Withdraw(e.rules)

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"math"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -78,7 +77,7 @@ func (s *session) draft(path string) (*Draft, error) {
 	d, longestWork := &Draft{Notes: slices.Clone(s.journal.gaps)}, s.journal.longestWork
 	entries, overflowed, secrets := slices.Clone(s.journal.entries), s.journal.overflowed, maps.Clone(s.journal.secrets)
 	for n, e := range entries {
-		entries[n] = &entry{node: clone(e.node), dir: e.dir, checks: e.checks, rules: e.rules, midway: e.midway}
+		entries[n] = &entry{node: clone(e.node), dir: e.dir, checks: e.checks, rules: e.rules, request: e.request, answers: e.answers, midway: e.midway}
 	}
 	s.journal.mu.Unlock()
 	if overflowed {
@@ -86,11 +85,12 @@ func (s *session) draft(path string) (*Draft, error) {
 	}
 
 	folder, names, list := filepath.Dir(path), goldenNames{}, &yaml.Node{Kind: yaml.SequenceNode}
+	s.pinReplies(entries, d)
 	cut := false
 	for _, e := range entries {
 		if kept, err := s.mend(e, d); err != nil {
 			return nil, err
-		} else if n := len(list.Content); kept && (n == 0 || e.node.Value != "waitForIdle" || list.Content[n-1].Value != "waitForIdle") {
+		} else if n := len(list.Content); kept && (n == 0 || e.node.Value != "waitForIdle" || verbOf(list.Content[n-1]) != "waitForIdle") {
 			if cut = cut || e.midway && escapes(e.node); cut && is(verbOf(e.node), "screenshot", "report") {
 				d.Notes = append(d.Notes, cutNote)
 			}
@@ -104,10 +104,13 @@ func (s *session) draft(path string) (*Draft, error) {
 	if len(list.Content) == 0 {
 		return nil, errors.New("nothing has been done yet, so there is no scenario to write.")
 	}
-	if last := len(list.Content) - 1; len(names) == 0 && !cut && s.Current() != nil && verbOf(list.Content[last]) == "waitForIdle" && !exited(list) {
-		list.Content[last] = step("screenshot", word("end"))
+	if last := len(list.Content) - 1; len(names) == 0 && !cut && s.Current() != nil && !exited(list) {
+		if end := step("screenshot", word("end")); verbOf(list.Content[last]) == "waitForIdle" {
+			list.Content[last] = end
+		} else if is(verbOf(list.Content[last]), "type", "press") && s.AtRest() {
+			list.Content = append(list.Content, end)
+		}
 	}
-
 	s.noteStrangers(list, d)
 
 	document := clone(s.header)
@@ -125,8 +128,8 @@ func (s *session) draft(path string) (*Draft, error) {
 		return nil, err
 	}
 	// A person waits for as long as it takes, and a step only for its limit.
-	if needed := 2 * longestWork; needed > s.Header.Timeout {
-		set(document, "timeout", word(fmt.Sprintf("%.0fs", math.Ceil(needed.Seconds()/10)*10)))
+	if limit := limitFor(longestWork, s.Header.Timeout); limit != nil {
+		set(document, "timeout", limit)
 	}
 	document.Style = 0
 	set(document, "steps", list)

@@ -79,11 +79,16 @@ func (i *Instance) load(ctx context.Context, env []string) (*session, error) {
 	if len(bytes.TrimSpace(text)) == 0 {
 		s.header = mapping()
 	}
+	if steps := field(s.header, "steps"); steps != nil && len(resolved(steps).Content) == 0 && resolved(steps).Value == "" {
+		set(s.header, "steps", nil)
+		s.header.Style = yaml.FlowStyle // So that it is written anew.
+	}
 	scripted := s.header == nil || s.header.Kind != yaml.MappingNode || field(s.header, "steps") != nil
 	if !scripted {
 		if s.header.Style == yaml.FlowStyle {
-			s.header.Style = 0
-			text = encode(s.header)
+			if s.header.Style, text = 0, nil; len(s.header.Content) > 0 {
+				text = encode(s.header)
+			}
 		}
 		if mirror := config.Mirror; mirror != nil && field(s.header, "viewport") == nil && mirror.Fits(terminal.Size(usualViewport)) != nil {
 			line := ViewportIn(mirror, usualViewport)

@@ -1,8 +1,13 @@
 package live
 
 import (
+	"cmp"
+	"fmt"
+	"image"
+	"math"
 	"slices"
 	"strings"
+	"time"
 
 	"gopkg.in/yaml.v3"
 
@@ -12,6 +17,9 @@ import (
 
 // Time passes between the inputs of a person or an agent, and none between a scenario's steps.
 // So the journal writes down, before each input, the waits that lead to how things stood at it.
+
+// completing are the characters that open a list of completions.
+const completing = "/@"
 
 // moment is how things stand just before an input.
 type moment struct {
@@ -59,7 +67,7 @@ func (j *journal) lookAfresh() moment {
 func (j *journal) caughtUp() {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.awaited = j.run.Model.Asked()
+	j.awaited, j.prompts = j.run.Model.Asked(), 0
 }
 
 func (j *journal) unsettled() bool {
@@ -86,9 +94,10 @@ func (j *journal) await(m moment) {
 	switch {
 	case j.settled():
 	case m.atRest:
+		j.awaitUnprompted()
 		j.awaitAnswer(m)
 		j.append(&entry{node: step("waitForIdle", nil)})
-		j.awaited = m.requests
+		j.awaited, j.prompts = m.requests, 0
 	default:
 		j.awaitWork(m)
 	}
@@ -97,8 +106,7 @@ func (j *journal) await(m moment) {
 // awaitWork waits until a turn has got as far as it had. An input that came sooner could end it before it has used its replies.
 func (j *journal) awaitWork(m moment) {
 	if m.requests > j.awaited {
-		j.append(&entry{node: step("expectRequests", flow("count", flow("min", number(m.requests-j.strayRequests))))})
-		j.awaited = m.requests
+		j.awaitRequests(m.requests)
 	}
 	if m.screen != nil && j.before != nil {
 		if target := landmark(m.tui, j.before, m.screen, j.wrote); target != nil {
@@ -107,8 +115,49 @@ func (j *journal) awaitWork(m moment) {
 	}
 }
 
+// awaitRequests gives the options of the step that it writes down.
+func (j *journal) awaitRequests(count int) *yaml.Node {
+	options := flow("count", flow("min", number(count-j.strayRequests)))
+	options.LineComment = "# waits until the model has been asked so often"
+	j.append(&entry{node: step("expectRequests", options)})
+	j.awaited, j.prompts = count, 0
+	return options
+}
+
+// awaitUnprompted waits for a turn that OpenCode has begun by itself, as it does when a job in the background ends.
+// It was idle before that, so no other wait would.
+func (j *journal) awaitUnprompted() {
+	turns, last := 0, 0
+	for _, request := range j.run.Model.Requests() {
+		if request.Number > j.awaited && request.StartsTurn() {
+			turns, last = turns+1, request.Number
+		}
+	}
+	if turns > j.prompts {
+		set(j.awaitRequests(last), "timeout", limitFor(j.lastAsked.Sub(j.firstAsked), j.run.Header.Timeout))
+		j.stirred = true
+	}
+}
+
+// resumed is for the first step after a pause.
+func (j *journal) resumed() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.awaitUnprompted()
+}
+
+// limitFor is a time limit with room for what took so long, or nil if the usual one has that.
+func limitFor(took, usual time.Duration) *yaml.Node {
+	if 2*took <= usual {
+		return nil
+	}
+	return word(fmt.Sprintf("%.0fs", math.Ceil(2*took.Seconds()/10)*10))
+}
+
+// awaitAnswer passes over words that were on the screen already.
 func (j *journal) awaitAnswer(m moment) {
-	if text := gist(j.said); text != "" && m.screen != nil && len(visible(m.tui, m.screen, text)) > 0 {
+	text := gist(j.said)
+	if text != "" && m.screen != nil && len(visible(m.tui, m.screen, text)) > 0 && (j.before == nil || len(visible(m.tui, j.before, text)) == 0) {
 		j.append(&entry{node: step("waitFor", literal(text))})
 	}
 }
@@ -140,8 +189,29 @@ func (j *journal) did(before moment, node *yaml.Node) {
 func (j *journal) input(before moment, e *entry) {
 	j.await(before)
 	j.before, e.midway = before.screen, before.moving
-	j.append(e)
+	stirred, last := j.stirred, cmp.Or(j.last(), &entry{})
+	if j.append(e); quiet(before, e) && !last.leads() {
+		j.stirred = stirred
+	}
 }
+
+// quiet reports whether an input needs no wait after it: it edits a prompt that has no list of completions,
+// or is the leader key, whose second key must come soon.
+func quiet(before moment, e *entry) bool {
+	if before.screen == nil {
+		return false
+	}
+	box, _ := before.tui.Prompt(before.screen)
+	if !image.Pt(before.screen.Cursor.X, before.screen.Cursor.Y).In(box) {
+		return false
+	} else if e.leads() {
+		return true
+	}
+	completes := slices.ContainsFunc(before.screen.Rows[box.Min.Y:box.Max.Y], func(row terminal.Row) bool { return strings.ContainsAny(row[box.Min.X:box.Max.X].String(), completing) })
+	return !completes && (e.typing != nil || len(e.keys) == 1 && (edits(e.keys[0]) || is(e.keys[0].String(), "ctrl+a", "ctrl+e", "ctrl+w", "ctrl+u", "ctrl+k", "ctrl+j", "shift+enter")))
+}
+
+func (e *entry) leads() bool { return len(e.keys) == 1 && e.keys[0].String() == "ctrl+x" }
 
 // escapes reports whether a step presses the key that interrupts.
 func escapes(node *yaml.Node) bool {
@@ -153,8 +223,9 @@ func (j *journal) checked(node *yaml.Node) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	m := j.look(j.run.Current())
+	j.awaitUnprompted()
 	j.awaitAnswer(m)
-	j.stirred, j.awaited = false, j.run.Model.Asked()
+	j.stirred, j.awaited, j.prompts = false, j.run.Model.Asked(), 0
 	j.await(m)
 	j.append(&entry{node: node})
 }

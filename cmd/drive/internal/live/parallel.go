@@ -1,0 +1,81 @@
+package live
+
+import (
+	"slices"
+	"strings"
+
+	"gopkg.in/yaml.v3"
+
+	"drive/engine/model"
+)
+
+const twinsNote = `Subagents ran side by side, and two of their requests cannot be told apart. If a check shows their replies swapped, give those replies a "when".`
+
+// pinReplies gives replies a "when" if sessions asked side by side, since their requests come in another order next time.
+func (s *session) pinReplies(entries []*entry, d *Draft) {
+	requests, replies := s.Model.Requests(), s.Model.RepliesSince(0)
+	background := slices.ContainsFunc(entries, func(e *entry) bool { return e.answers && mentions(e.node, "background") })
+	for _, e := range entries {
+		n := slices.IndexFunc(requests, func(r *model.Request) bool { return r.Number == e.request })
+		if len(e.rules) == 1 {
+			n = slices.Index(replies[:min(len(replies), len(requests))], e.rules[0])
+		}
+		options := field(e.node, "queue")
+		if n < 0 || options == nil || field(options, "when") != nil || field(options, "times") != nil || requests[n].Kind != model.Turn {
+			continue
+		}
+		// A subagent in the background can outlast its parent's turn.
+		near := requests
+		if !background {
+			near = sameTurn(requests, n)
+		}
+		request := requests[n]
+		rivals := slices.DeleteFunc(slices.Clone(near), func(r *model.Request) bool { return !r.Subagent || r.Session == request.Session })
+		var when *yaml.Node
+		switch text := telling(request, rivals); {
+		case request.Subagent && len(rivals) > 0 && text != "":
+			when = flow("text", literal(text), "subagent", word("true"))
+		case request.Subagent && (len(rivals) > 0 || background):
+			if when = flow("subagent", word("true")); len(rivals) > 0 {
+				d.Notes = append(d.Notes, twinsNote)
+			}
+		case background && slices.ContainsFunc(requests[n:], func(r *model.Request) bool { return r.Subagent }):
+			when = flow("subagent", word("false"))
+		default:
+			continue
+		}
+		if options.Kind == yaml.MappingNode {
+			set(options, "when", when)
+		} else {
+			set(e.node, "queue", mapping("when", when, "reply", options))
+		}
+	}
+}
+
+// sameTurn is a request with the subagents' requests around it, up to their parent's on both sides.
+func sameTurn(requests []*model.Request, n int) []*model.Request {
+	start, end := n, n+1
+	for start > 0 && requests[start-1].Subagent {
+		start--
+	}
+	for end < len(requests) && requests[end].Subagent {
+		end++
+	}
+	return requests[start:end]
+}
+
+// telling is the start of a line that is new in the request and in none of the others, or "".
+func telling(request *model.Request, others []*model.Request) string {
+	var numbered string
+	for line := range strings.Lines(request.News()) {
+		text := gist(line)
+		switch {
+		case text == "" || slices.ContainsFunc(others, func(r *model.Request) bool { return strings.Contains(r.News(), text) }):
+		case steady(text):
+			return text
+		case numbered == "" && request.OpensSession():
+			numbered = text // The scenario wrote that prompt, so its numbers stay the same.
+		}
+	}
+	return numbered
+}
