@@ -134,7 +134,13 @@ func (s *session) resume(ctx context.Context, a action) {
 	if !s.journal.unsettled() {
 		return
 	}
-	if still := s.TrySettle(ctx, engine.Still, stillLimit); a.command == nil {
+	// An input between two replies that follow each other at once would land elsewhere on each run.
+	var still bool
+	for asked, start := -1, time.Now(); asked < s.Model.Asked() && time.Since(start) < stockLimit; {
+		asked = s.Model.Asked()
+		still = s.TrySettle(ctx, engine.Still, stillLimit)
+	}
+	if a.command == nil {
 		if m := s.lastMoment(); still || !m.atRest { // No step can wait for a screen that always moves.
 			s.journal.pause(m)
 		}
