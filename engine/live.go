@@ -86,8 +86,10 @@ func (r *Run) AtRest() bool {
 // StandsOpen reports whether a reply stands at a hold, or a call waits for its result.
 func (r *Run) StandsOpen() bool { return r.waitsForScenario(Paused) }
 
-// CatchUp waits until the TUIs and the server have dealt with what each has sent the other.
-func (r *Run) CatchUp(ctx context.Context) { r.tuisCatchUp(ctx) }
+// CatchUp waits until the TUIs and the server have dealt with what each has sent the other, or until done or the limit.
+func (r *Run) CatchUp(limit time.Duration, done func() bool) {
+	r.catchUp(r.ctx, limit, r.openTUIs(), done)
+}
 
 // WatchWork looks at OpenCode until the run ends. It reports the time that OpenCode spends
 // on a turn without waiting for the scenario, about once a second, and the turn's end.

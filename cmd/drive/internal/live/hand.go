@@ -126,7 +126,9 @@ func (j *journal) press(now func() moment, key terminal.Key) {
 	last, name := cmp.Or(j.last(), &entry{}), key.String()
 	// A list of completions, or a dialog, may need time before its Enter.
 	prompt := last.typing != nil && last.typing.inPrompt && !strings.HasPrefix(last.typing.text, "/") && !strings.Contains(last.typing.text, "@")
-	defer func(prompted bool) { j.prompted = prompted }(last.typing != nil && name == "enter")
+	if last.typing != nil && name == "enter" {
+		defer func() { j.prompted = true }()
+	}
 	switch {
 	case last.typing != nil && name == "backspace" && erasable(last.typing.text) > 0:
 		if last.retype(last.typing.text[:len(last.typing.text)-erasable(last.typing.text)]); last.typing.text == "" {

@@ -61,7 +61,7 @@ type journal struct {
 	stirred bool
 	// said is the model's last answer, until a step waits for it.
 	said string
-	// prompted is set from the Enter after typed text, until the next look.
+	// prompted is set from a "submit", or the Enter after typed text, until the next look.
 	prompted bool
 	// awaited counts the requests that the steps so far wait for, and prompts the steps since that may start a turn.
 	awaited, prompts int
@@ -135,6 +135,7 @@ func (j *journal) add(e *entry) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.append(e)
+	j.prompted = j.prompted || verbOf(e.node) == "submit"
 	if t := j.run.Current(); t != nil && is(verbOf(e.node), "resize", "openTui", "useTui", "closeTui", "include", "repeat", "if") {
 		j.size = t.Screen().Size
 	}

@@ -37,13 +37,9 @@ func (j *journal) now() moment {
 }
 
 func (j *journal) look(t *engine.TUI) moment {
+	j.letPromptArrive()
 	m := moment{tui: t, atRest: j.settled() || j.run.AtRest()}
-	// The server seems idle while a prompt is still on its way there.
-	if j.prompted && m.atRest && j.run.Model.Asked() == j.awaited {
-		j.run.CatchUp(j.run.Context())
-		m.atRest = j.run.AtRest()
-	}
-	if j.prompted = false; t != nil {
+	if t != nil {
 		if !m.atRest {
 			_ = t.Rest(j.run.Context()) // What it shows only on the way to the last input's result is no landmark.
 		}
@@ -51,6 +47,15 @@ func (j *journal) look(t *engine.TUI) moment {
 	}
 	m.moving, m.requests = !m.atRest && !j.run.StandsOpen(), j.run.Model.Asked()
 	return m
+}
+
+// letPromptArrive waits while the last prompt is on its way to the model. The server seems idle for
+// a part of that time, and no step can wait for a point in it.
+func (j *journal) letPromptArrive() {
+	if j.prompted {
+		j.prompted = false
+		j.run.CatchUp(stockLimit, func() bool { return j.run.Model.Asked() > j.awaited })
+	}
 }
 
 // lookAfresh is now, for a moment inside a step that is not yet written down.
@@ -67,7 +72,7 @@ func (j *journal) lookAfresh() moment {
 func (j *journal) caughtUp() {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.awaited, j.prompts = j.run.Model.Asked(), 0
+	j.awaited, j.prompts, j.prompted = j.run.Model.Asked(), 0, false
 }
 
 func (j *journal) unsettled() bool {
@@ -143,6 +148,7 @@ func (j *journal) awaitUnprompted() {
 func (j *journal) resumed() {
 	j.mu.Lock()
 	defer j.mu.Unlock()
+	j.letPromptArrive()
 	j.awaitUnprompted()
 }
 
