@@ -98,12 +98,28 @@ func Prompt(s *terminal.Screen) (box image.Rectangle, typed bool) {
 	return box, false
 }
 
-var interruptHint = regexp.MustCompile(`esc (again to )?interrupt`)
+// InterruptHint is what the footer says during a turn.
+var InterruptHint = regexp.MustCompile(`esc (again to )?interrupt`)
 
 // OffersInterrupt reports whether the rows below the prompt box say that Esc interrupts.
 func OffersInterrupt(s *terminal.Screen) bool {
 	box, _ := Prompt(s)
-	return !box.Empty() && slices.ContainsFunc(s.Rows[box.Max.Y:], func(row terminal.Row) bool { return interruptHint.MatchString(row.String()) })
+	return !box.Empty() && slices.ContainsFunc(s.Rows[box.Max.Y:], func(row terminal.Row) bool { return InterruptHint.MatchString(row.String()) })
+}
+
+// toastRow is a row of a toast, which is a box with a bar on both sides in the upper right corner.
+var toastRow = regexp.MustCompile(`^.{5,}┃  (\S(?: ?[^ ┃])*)  [^┃]*┃$`)
+
+// Toast is the first line of the toast on a screen, or "".
+func Toast(s *terminal.Screen) string {
+	for _, row := range s.Rows[:min(len(s.Rows), 5)] {
+		if slices.ContainsFunc(row[max(0, len(row)-3):], func(c terminal.Cell) bool { return c.Text == "┃" }) {
+			if match := toastRow.FindStringSubmatch(row.String()); match != nil {
+				return match[1]
+			}
+		}
+	}
+	return ""
 }
 
 const themeProblem = "the theme "

@@ -27,6 +27,7 @@ func (s *session) finish(ctx context.Context) error {
 	if !m.atRest && !s.left() {
 		return errors.New(`OpenCode is still at work, and a scenario cannot end there. Wait for it, interrupt it with "press: [esc, esc]", or leave it with "press: ctrl+c".`)
 	}
+	s.journal.beforePicture()
 	s.journal.pause(m)
 	return nil
 }
@@ -71,6 +72,7 @@ func (s *session) windUp(ctx context.Context) error {
 	if len(leaving) > 0 && leaving[0].midway && !answered {
 		m.atRest = false // The exit itself may have ended the work, as it does a "!" command's on OpenCode 1.
 	}
+	s.journal.beforePicture()
 	if s.journal.pause(m); m.atRest {
 		return nil
 	}

@@ -126,6 +126,9 @@ func (j *journal) press(now func() moment, key terminal.Key) {
 	last, name := cmp.Or(j.last(), &entry{}), key.String()
 	// A list of completions, or a dialog, may need time before its Enter.
 	prompt := last.typing != nil && last.typing.inPrompt && !strings.HasPrefix(last.typing.text, "/") && !strings.Contains(last.typing.text, "@")
+	if is(name, "ctrl+c", "ctrl+d") { // It may be the last key, and the scenario then ends with a picture.
+		j.awaitToastGone(j.run.Current())
+	}
 	if last.typing != nil && name == "enter" {
 		defer func() { j.prompted = true }()
 	}

@@ -6,19 +6,24 @@ import (
 	"strings"
 	"testing"
 
+	"drive/engine"
 	"drive/engine/render"
 )
 
 // start gives an instance of a program that shows some words and asks for the mouse.
 func start(t *testing.T) *Instance {
+	return startProgram(t, `stty raw -echo; printf '\033[?1003h\033[?1006hSave  Save  Open file  took 12ms'; exec cat > /dev/null`)
+}
+
+// startProgram returns once the program shows "took".
+func startProgram(t *testing.T, command string) *Instance {
 	t.Setenv("TMPDIR", t.TempDir())
 	registry, err := OpenRegistry()
 	if err != nil {
 		t.Fatal(err)
 	}
 	renderer, _ := render.New(nil)
-	i, _, err := registry.Start(context.Background(), Config{Name: "hand-test", Temporary: true, Renderer: renderer,
-		Header: `program: stty raw -echo; printf '\033[?1003h\033[?1006hSave  Save  Open file  took 12ms'; exec cat > /dev/null`})
+	i, _, err := registry.Start(context.Background(), Config{Name: "hand-test", Temporary: true, Renderer: renderer, Header: "program: " + command})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -70,5 +75,29 @@ func TestJournalIsBounded(t *testing.T) {
 	_, err := i.Send(t.Context(), Request{Save: "/a.yaml"})
 	if err == nil || !strings.Contains(err.Error(), "more was done than a scenario can hold") || len(s.journal.entries) > 0 {
 		t.Errorf("%d entries are kept, and save says: %v", len(s.journal.entries), err)
+	}
+}
+
+func TestLateOutputIsWaitedFor(t *testing.T) {
+	i := startProgram(t, `printf took; read line; sleep 3; echo "$line"; exec cat`)
+	s := i.session.Load()
+	if err := i.byHand(s.Current(), []byte("built\r")); err != nil {
+		t.Fatal(err)
+	}
+	if err := s.Await(t.Context(), func() error {
+		screen := s.Current().Screen()
+		if s.journal.see(); strings.Count(screen.String(), "built") < 2 {
+			return engine.NotYetf("it has not answered.")
+		}
+		return nil
+	}); err != nil {
+		t.Fatal(err)
+	}
+	response, err := i.Send(t.Context(), Request{Save: filepath.Join(t.TempDir(), "a.yaml")})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := "press: enter\n  - waitFor: {text: built, nth: 2}\n"; !strings.Contains(response.Draft.Text, want) {
+		t.Errorf("got:\n%swant it to have:\n%s", response.Draft.Text, want)
 	}
 }

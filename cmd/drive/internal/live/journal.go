@@ -75,6 +75,7 @@ type journal struct {
 	before *terminal.Screen
 	size   terminal.Size
 	hand   hand
+	late   late
 	// work is how long OpenCode has worked since it last rested, and longestWork the most that this has been.
 	work, longestWork time.Duration
 	// gaps say what was done and is not among the entries.
@@ -136,6 +137,9 @@ func (j *journal) add(e *entry) {
 	defer j.mu.Unlock()
 	j.append(e)
 	j.prompted = j.prompted || verbOf(e.node) == "submit"
+	if is(verbOf(e.node), "openTui", "useTui", "closeTui") {
+		j.late = late{}
+	}
 	if t := j.run.Current(); t != nil && is(verbOf(e.node), "resize", "openTui", "useTui", "closeTui", "include", "repeat", "if") {
 		j.size = t.Screen().Size
 	}

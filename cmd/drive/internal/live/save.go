@@ -15,6 +15,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"drive/engine/opencode"
 	"drive/engine/sandbox"
 	"drive/scenario"
 	"drive/steps"
@@ -107,7 +108,7 @@ func (s *session) draft(path string) (*Draft, error) {
 	if last := len(list.Content) - 1; len(names) == 0 && !cut && s.Current() != nil && !exited(list) {
 		if end := step("screenshot", word("end")); verbOf(list.Content[last]) == "waitForIdle" {
 			list.Content[last] = end
-		} else if is(verbOf(list.Content[last]), "type", "press") && s.AtRest() {
+		} else if is(verbOf(list.Content[last]), "type", "press", "waitForGone") && s.AtRest() {
 			list.Content = append(list.Content, end)
 		}
 	}
@@ -147,6 +148,9 @@ func (s *session) draft(path string) (*Draft, error) {
 	})
 	document.HeadComment, document.Content[0].HeadComment = "", ""
 	d.Text = string(encode(document))
+	if id := opencode.RandomID(d.Text); id != "" {
+		d.Notes = append(d.Notes, fmt.Sprintf(`It holds the id %s, which will be another on each run. Have an "api" step fetch it with "as: id", and write ${{ id }}.`, id))
+	}
 	return d, nil
 }
 

@@ -186,6 +186,7 @@ func (s *session) attend() {
 	for {
 		changed := s.Changed()
 		s.journal.answer()
+		s.journal.see()
 		select {
 		case i.turn <- struct{}{}:
 			if !s.closed.Load() {

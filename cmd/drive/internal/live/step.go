@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"gopkg.in/yaml.v3"
 
@@ -31,7 +32,10 @@ func (s *session) doStep(ctx context.Context, a action, response *Response) erro
 	if s.Model.Trim() > 1 && holds(a.step, func(verb string) bool { return verb == "expectRequests" }) {
 		return a.step.Pos.Problemf("this instance has had too many requests to remember them all, so they cannot be counted. Start a new one.")
 	}
-	e := &entry{node: a.node, dir: a.dir, answers: holds(a.step, answers), midway: escapes(a.node) && s.journal.now().moving}
+	if a.step.Verb == "screenshot" {
+		s.journal.beforePicture()
+	}
+	e := &entry{node: s.bySession(a.node), dir: a.dir, answers: holds(a.step, answers), midway: escapes(a.node) && s.journal.now().moving}
 	if renamed := clone(a.node); s.names.separate(renamed) {
 		var err error
 		if a, err = own(renamed); err != nil {
@@ -62,6 +66,19 @@ func (s *session) doStep(ctx context.Context, a action, response *Response) erro
 		response.Reading = string(s.HideInJSON(reading))
 	}
 	return nil
+}
+
+// bySession writes the id of the newest session as the name that gives it on every run.
+func (s *session) bySession(node *yaml.Node) *yaml.Node {
+	client, err := s.API()
+	if err != nil || !mentions(node, "ses_") {
+		return node
+	}
+	id, _ := client.NewestSession(s.Context())
+	if node = clone(node); id != "" {
+		rewrite(node, nil, func(_ []string, text string) string { return strings.ReplaceAll(text, id, "${{ session }}") })
+	}
+	return node
 }
 
 // doWatched does a step, and lists its deeds.

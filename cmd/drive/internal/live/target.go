@@ -59,25 +59,26 @@ func visible(t *engine.TUI, screen *terminal.Screen, text string) []find.Match {
 	return slices.DeleteFunc(find.Text(screen, text), func(m find.Match) bool { return typed && m.Box().Overlaps(prompt) })
 }
 
-// landmark is the target of the lowest text above the prompt box that an earlier screen lacked, or nil.
-// In a dialog it is the highest, since a dialog's items depend on when it was opened.
-// Text with a number in it counts only if the scenario wrote it.
-func landmark(t *engine.TUI, earlier, screen *terminal.Screen, wrote func(text string) bool) *yaml.Node {
+// landmark is the target of the lowest, or the highest, text above the prompt box that an earlier screen lacked. It may be nil.
+// Text that has a number in it, or that was there less often, counts only if the scenario wrote it.
+func landmark(t *engine.TUI, earlier, screen *terminal.Screen, highest bool, wrote func(text string) bool) *yaml.Node {
 	prompt, _ := t.Prompt(screen)
 	candidates := allPhrases(screen)
-	if prompt.Empty() || image.Pt(screen.Cursor.X, screen.Cursor.Y).In(prompt) {
+	if !highest {
 		slices.Reverse(candidates)
 	}
 	for _, p := range candidates {
 		text := strings.TrimLeft(p.text, "$⋯ ")
-		if !prompt.Empty() && p.box.Min.Y >= prompt.Min.Y || opencode.IsHint(screen.Rows[p.box.Min.Y].String()) ||
-			!steady(text) && (!steady(digits.ReplaceAllString(text, "")) || !wrote(text)) || len(visible(t, earlier, text)) > 0 {
+		if !prompt.Empty() && p.box.Min.Y >= prompt.Min.Y || opencode.IsHint(screen.Rows[p.box.Min.Y].String()) || !steady(digits.ReplaceAllString(text, "")) {
 			continue
 		}
-		if n := len(visible(t, screen, text)); n > 1 {
-			return flow("text", literal(text), "nth", number(n))
+		switch before, now := len(visible(t, earlier, text)), len(visible(t, screen, text)); {
+		case now <= before || (before > 0 || !steady(text)) && !wrote(text):
+		case now > 1:
+			return flow("text", literal(text), "nth", number(now))
+		default:
+			return literal(text)
 		}
-		return literal(text)
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"drive/engine"
+	"drive/engine/opencode"
 	"drive/engine/terminal"
 )
 
@@ -99,6 +100,7 @@ func (j *journal) await(m moment) {
 	switch {
 	case j.settled():
 	case m.atRest:
+		j.awaitLateOutput(m)
 		j.awaitUnprompted()
 		j.awaitAnswer(m)
 		j.append(&entry{node: step("waitForIdle", nil)})
@@ -113,10 +115,16 @@ func (j *journal) awaitWork(m moment) {
 	if m.requests > j.awaited {
 		j.awaitRequests(m.requests)
 	}
-	if m.screen != nil && j.before != nil {
-		if target := landmark(m.tui, j.before, m.screen, j.wrote); target != nil {
-			j.append(&entry{node: step("waitFor", target)})
-		}
+	if m.screen == nil || j.before == nil {
+		return
+	}
+	box, _ := m.tui.Prompt(m.screen)
+	inDialog := !box.Empty() && !image.Pt(m.screen.Cursor.X, m.screen.Cursor.Y).In(box)
+	// A dialog's items depend on how far the turn was when it was opened, and its title does not.
+	if target := landmark(m.tui, j.before, m.screen, inDialog, j.wrote); target != nil {
+		j.append(&entry{node: step("waitFor", target)})
+	} else if opencode.OffersInterrupt(m.screen) && !opencode.OffersInterrupt(j.before) {
+		j.append(&entry{node: step("waitFor", flow("regex", literal(opencode.InterruptHint.String())))})
 	}
 }
 
@@ -193,9 +201,12 @@ func (j *journal) did(before moment, node *yaml.Node) {
 }
 
 func (j *journal) input(before moment, e *entry) {
+	last := cmp.Or(j.last(), &entry{})
 	j.await(before)
 	j.before, e.midway = before.screen, before.moving
-	stirred, last := j.stirred, cmp.Or(j.last(), &entry{})
+	stirred := j.stirred
+	j.late.after, j.late.inputAt = 0, time.Now()
+	j.late.commanded = last.typing != nil && !last.typing.inPrompt && len(e.keys) == 1 && e.keys[0].Name == "enter"
 	if j.append(e); quiet(before, e) && !last.leads() {
 		j.stirred = stirred
 	}
@@ -229,8 +240,10 @@ func (j *journal) checked(node *yaml.Node) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	m := j.look(j.run.Current())
+	j.awaitLateOutput(m)
 	j.awaitUnprompted()
 	j.awaitAnswer(m)
+	j.awaitToastGone(m.tui)
 	j.stirred, j.awaited, j.prompts = false, j.run.Model.Asked(), 0
 	j.await(m)
 	j.append(&entry{node: node})
