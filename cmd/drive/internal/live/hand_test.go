@@ -101,3 +101,12 @@ func TestLateOutputIsWaitedFor(t *testing.T) {
 		t.Errorf("got:\n%swant it to have:\n%s", response.Draft.Text, want)
 	}
 }
+
+func TestNoPartOfAWordCountsAsWritten(t *testing.T) {
+	j := &journal{entries: []*entry{{node: step("submit", literal(`!curl -H "Key: sk-12.345"; sleep 600`))}}}
+	for text, want := range map[string]bool{"sleep 600": true, "curl -H": true, "sk-12.345": true, "sleep 60": false, `curl -H "Key: sk-12.`: false, "345": false} {
+		if j.wrote(text) != want {
+			t.Errorf("wrote(%q) is %t", text, !want)
+		}
+	}
+}

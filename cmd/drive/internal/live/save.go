@@ -85,32 +85,11 @@ func (s *session) draft(path string) (*Draft, error) {
 		return nil, fmt.Errorf("more was done than a scenario can hold, which is %d steps or %d MB. Start a new instance.", maxEntries, scenario.MaxFileSize>>20)
 	}
 
-	folder, names, list := filepath.Dir(path), goldenNames{}, &yaml.Node{Kind: yaml.SequenceNode}
+	folder := filepath.Dir(path)
 	s.pinReplies(entries, d)
-	cut := false
-	for _, e := range entries {
-		if kept, err := s.mend(e, d); err != nil {
-			return nil, err
-		} else if n := len(list.Content); kept && (n == 0 || e.node.Value != "waitForIdle" || verbOf(list.Content[n-1]) != "waitForIdle") {
-			if cut = cut || e.midway && escapes(e.node); cut && is(verbOf(e.node), "screenshot", "report") {
-				d.Notes = append(d.Notes, cutNote)
-			}
-			names.separate(e.node)
-			rebase(e.node, e.dir, folder)
-			list.Content = append(list.Content, e.node)
-		}
-	}
-	slices.Sort(d.Notes)
-	d.Notes = slices.Compact(d.Notes)
-	if len(list.Content) == 0 {
-		return nil, errors.New("nothing has been done yet, so there is no scenario to write.")
-	}
-	if last := len(list.Content) - 1; len(names) == 0 && !cut && s.Current() != nil && !exited(list) {
-		if end := step("screenshot", word("end")); verbOf(list.Content[last]) == "waitForIdle" {
-			list.Content[last] = end
-		} else if is(verbOf(list.Content[last]), "type", "press", "waitForGone") && s.AtRest() {
-			list.Content = append(list.Content, end)
-		}
+	list, err := s.listSteps(entries, folder, d)
+	if err != nil {
+		return nil, err
 	}
 	s.noteStrangers(list, d)
 
@@ -152,6 +131,36 @@ func (s *session) draft(path string) (*Draft, error) {
 		d.Notes = append(d.Notes, fmt.Sprintf(`It holds the id %s, which will be another on each run. Have an "api" step fetch it with "as: id", and write ${{ id }}.`, id))
 	}
 	return d, nil
+}
+
+// listSteps gives the entries that a scenario in the folder keeps. If none is a check, it ends with one where that is safe.
+func (s *session) listSteps(entries []*entry, folder string, d *Draft) (*yaml.Node, error) {
+	names, list, cut := goldenNames{}, &yaml.Node{Kind: yaml.SequenceNode}, false
+	for _, e := range entries {
+		if kept, err := s.mend(e, d); err != nil {
+			return nil, err
+		} else if n := len(list.Content); kept && (n == 0 || e.node.Value != "waitForIdle" || verbOf(list.Content[n-1]) != "waitForIdle") {
+			if cut = cut || e.midway && escapes(e.node); cut && is(verbOf(e.node), "screenshot", "report") {
+				d.Notes = append(d.Notes, cutNote)
+			}
+			names.separate(e.node)
+			rebase(e.node, e.dir, folder)
+			list.Content = append(list.Content, e.node)
+		}
+	}
+	slices.Sort(d.Notes)
+	d.Notes = slices.Compact(d.Notes)
+	if len(list.Content) == 0 {
+		return nil, errors.New("nothing has been done yet, so there is no scenario to write.")
+	}
+	if last := len(list.Content) - 1; len(names) == 0 && !cut && s.Current() != nil && !exited(list) {
+		if end := step("screenshot", word("end")); verbOf(list.Content[last]) == "waitForIdle" {
+			list.Content[last] = end
+		} else if is(verbOf(list.Content[last]), "type", "press", "waitForGone") && s.AtRest() {
+			list.Content = append(list.Content, end)
+		}
+	}
+	return list, nil
 }
 
 // exited reports whether the steps end without the TUI that they last used.

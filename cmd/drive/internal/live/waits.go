@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"math"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -176,9 +177,11 @@ func (j *journal) awaitAnswer(m moment) {
 	}
 }
 
-// wrote reports whether the text is part of a step.
+// wrote reports whether a step has the text as whole words. A part of a word could be a part of a secret.
 func (j *journal) wrote(text string) bool {
-	return slices.ContainsFunc(j.entries, func(e *entry) bool { return mentions(e.node, text) })
+	const gap = `[\s"'!$;,|&()]`
+	words := regexp.MustCompile(`(^|` + gap + `)` + regexp.QuoteMeta(strings.ToValidUTF8(text, "")) + `($|` + gap + `)`)
+	return slices.ContainsFunc(j.entries, func(e *entry) bool { return anyScalar(e.node, words.MatchString) })
 }
 
 // beforeInput remembers the screen, so that what a step adds to it can be told.

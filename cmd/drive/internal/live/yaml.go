@@ -183,7 +183,11 @@ func tidy(n *yaml.Node) *yaml.Node {
 
 // mentions reports whether the text is part of any scalar in n.
 func mentions(n *yaml.Node, text string) bool {
-	return strings.Contains(n.Value, text) || slices.ContainsFunc(n.Content, func(inner *yaml.Node) bool { return mentions(inner, text) })
+	return anyScalar(n, func(value string) bool { return strings.Contains(value, text) })
+}
+
+func anyScalar(n *yaml.Node, test func(value string) bool) bool {
+	return test(n.Value) || slices.ContainsFunc(n.Content, func(inner *yaml.Node) bool { return anyScalar(inner, test) })
 }
 
 // rewrite passes each scalar but the keys through change, with the keys that lead to it.
