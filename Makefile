@@ -58,9 +58,10 @@ TEST ?= ./...
 test: tools
 	PATH="$(CURDIR)/$(dir $(ACTIONLINT)):$(CURDIR)/$(dir $(YAML_LS)):$(CURDIR)/$(dir $(BUN)):$$PATH" go test -p 1 -timeout 30m $(TEST)
 
+# Its cache holds paths, so one shared with a clone that is gone gives false findings.
 lint: $(LINT)
 	go vet ./...
-	$(LINT) run
+	GOLANGCI_LINT_CACHE="$(CURDIR)/.tools/lint-cache" $(LINT) run
 
 # To run some: make bench BENCH=Suite
 BENCH ?= .
