@@ -14,7 +14,8 @@ func (t *TUI) watch() {
 	t.run.changed.Notify()
 }
 
-func (t *TUI) exited() bool {
+// Ended reports whether the process has ended. It may be called while a step runs.
+func (t *TUI) Ended() bool {
 	select {
 	case <-t.session.Exited():
 		return true
@@ -48,7 +49,7 @@ func (t *TUI) lastWords(message string) error {
 // unexpectedExit describes a process that has ended and that no step has waited for, if there is one.
 func (r *Run) unexpectedExit() error {
 	for _, tui := range r.openTUIs() {
-		if tui.exited() {
+		if tui.Ended() {
 			return tui.death()
 		}
 	}
@@ -62,7 +63,7 @@ func (b *Branch) AwaitExit(ctx context.Context, code int) error {
 		return err
 	}
 	if err := b.Await(ctx, func() error {
-		if !t.exited() {
+		if !t.Ended() {
 			return NotYetf("%s is still running.", t.subject())
 		}
 		return nil

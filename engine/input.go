@@ -17,7 +17,7 @@ func (t *TUI) send(ctx context.Context, note cast.Event, encode func(terminal.Mo
 	if err := t.Rest(ctx); err != nil {
 		return err
 	}
-	if t.exited() {
+	if t.Ended() {
 		return t.lastWords(t.subject() + " has ended, so it takes no more input.")
 	}
 	if t.socket.Load() != nil && t.run.Plan.traits.Has(RecallsNodes) {

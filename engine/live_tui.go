@@ -12,14 +12,11 @@ import (
 
 // Quit reports whether the process has ended though no step waited for that, and with which code.
 func (t *TUI) Quit() (code int, quit bool) {
-	if !t.exited() || t.mayExit.Load() {
+	if !t.Ended() || t.mayExit.Load() {
 		return 0, false
 	}
 	return t.session.ExitCode(), true
 }
-
-// Ended reports whether the process has ended.
-func (t *TUI) Ended() bool { return t.exited() }
 
 // Ask makes one call on the semantic socket, and gives the result without secrets.
 func (t *TUI) Ask(method string, params any) (json.RawMessage, error) {

@@ -25,7 +25,7 @@ const (
 // Rest waits until the program has read all its input and has nothing left to do.
 // Input that comes sooner may be merged with the last, or go to a dialog that is still closing.
 func (t *TUI) Rest(ctx context.Context) error {
-	if err := t.session.Drain(ctx); err != nil && !t.exited() {
+	if err := t.session.Drain(ctx); err != nil && !t.Ended() {
 		return err
 	}
 	looks, interval := restLooks, restInterval

@@ -68,7 +68,7 @@ func (b *Branch) Screenshot(ctx context.Context, shot Shot) error {
 		return err
 	}
 	// The step's limit may end this wait, and the difference is then still the thing to report.
-	for late := time.Now().Add(b.Scale(lateChange)); outcome != nil && !t.exited(); {
+	for late := time.Now().Add(b.Scale(lateChange)); outcome != nil && !t.Ended(); {
 		if take(ctx, lastingLooks) != nil || b.goldens.rewrites(outcome) || errors.Is(outcome, compare.ErrMissing) || time.Now().After(late) {
 			break
 		}

@@ -74,7 +74,7 @@ func (b *Branch) Settle(ctx context.Context, calm Calm) (*terminal.Screen, error
 // settle takes no notice of changes under the masks.
 func (b *Branch) settle(ctx context.Context, calm Calm, looks int, masks []compare.Mask) (*terminal.Screen, error) {
 	if t := b.tui; t != nil {
-		if t.exited() {
+		if t.Ended() {
 			return t.Screen(), nil
 		}
 		if err := t.Rest(ctx); err != nil {
@@ -99,7 +99,7 @@ func (b *Branch) settle(ctx context.Context, calm Calm, looks int, masks []compa
 }
 
 func (s *settling) look(ctx context.Context) error {
-	if s.tui != nil && s.tui.exited() {
+	if s.tui != nil && s.tui.Ended() {
 		s.raw = s.tui.Screen()
 		return nil
 	}

@@ -21,7 +21,7 @@ const socketPatience = 10 * time.Second
 var errNoSemantics = errors.New("this needs OpenCode 2's semantic tree, which is not available here. Name the target by its text instead.")
 
 // HasSemantics reports whether Nodes can work.
-func (t *TUI) HasSemantics() bool { return t.socket.Load() != nil && !t.exited() }
+func (t *TUI) HasSemantics() bool { return t.socket.Load() != nil && !t.Ended() }
 
 // Nodes lists the semantic nodes that are on the screen. The call has a limit
 // of its own, not the step's, so that an unanswered one is never taken for an empty list.

@@ -1,7 +1,6 @@
 package scenario
 
 import (
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -17,9 +16,7 @@ var referenceOrEscape = regexp.MustCompile(`\$\$\{\{|\$\{\{.*?\}\}`)
 // Standalone is a step that resolves in the scope, as YAML that means the same outside the loops and includes
 // around it: their names are filled in, and all others are left. A scalar that is text has the tag !!str.
 func (s Step) Standalone(scope Scope) *yaml.Node {
-	b, fixed := newBinder(scope), map[*local]*node{}
-	maps.Copy(fixed, s.fixed)
-	b.scope = b.withLocals(scope, s.sees, fixed)
+	b, _ := s.binderIn(scope)
 	// enclosed is nil for a name that is there outside too, or that the step itself gives to its inner steps.
 	enclosed := func(written string) *node {
 		reference := strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(written, "${{"), "}}"))

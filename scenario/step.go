@@ -29,10 +29,7 @@ type Step struct {
 // the verb's struct, by value; the timeout is 0 if the step has none. The error
 // is Problems.
 func (s Step) Resolve(scope Scope) (options any, timeout time.Duration, err error) {
-	b := newBinder(scope)
-	fixed := map[*local]*node{}
-	maps.Copy(fixed, s.fixed)
-	b.scope = b.withLocals(scope, s.sees, fixed)
+	b, fixed := s.binderIn(scope)
 	b.withLocals(scope, s.gives, fixed)
 	b.nested = make(map[*node]Included, len(s.nested))
 	for n, included := range s.nested {
@@ -49,6 +46,14 @@ func (s Step) Resolve(scope Scope) (options any, timeout time.Duration, err erro
 		return nil, 0, err
 	}
 	return options, timeout, nil
+}
+
+// binderIn sees the scope and the locals of the includes around the step, whose values it also gives.
+func (s Step) binderIn(scope Scope) (b *binder, fixed map[*local]*node) {
+	b, fixed = newBinder(scope), map[*local]*node{}
+	maps.Copy(fixed, s.fixed)
+	b.scope = b.withLocals(scope, s.sees, fixed)
+	return b, fixed
 }
 
 // withLocals adds the locals to the scope, and evaluates those not yet fixed.

@@ -32,12 +32,18 @@ func (s *session) finish(ctx context.Context) error {
 	return nil
 }
 
+// quit is the current TUI's Quit, if there is one.
+func (s *session) quit() (code int, quit bool) {
+	if t := s.Current(); t != nil {
+		return t.Quit()
+	}
+	return 0, false
+}
+
 // awaitQuit writes down the end of a TUI that no step has waited for.
 func (s *session) awaitQuit(ctx context.Context) error {
-	if t := s.Current(); t != nil {
-		if code, quit := t.Quit(); quit {
-			return s.doOwn(ctx, step("waitForExit", number(code)))
-		}
+	if code, quit := s.quit(); quit {
+		return s.doOwn(ctx, step("waitForExit", number(code)))
 	}
 	return nil
 }

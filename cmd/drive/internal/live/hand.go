@@ -114,7 +114,7 @@ func (j *journal) typeText(now func() moment, text string) {
 		}
 	}
 	box, typed := m.tui.Prompt(m.screen)
-	e := &entry{typing: &typing{inPrompt: !typed && image.Pt(m.screen.Cursor.X, m.screen.Cursor.Y).In(box)}}
+	e := &entry{typing: &typing{inPrompt: !typed && m.cursorIn(box)}}
 	e.retype(text)
 	j.input(m, e)
 }

@@ -68,9 +68,8 @@ type journal struct {
 	// firstAsked and lastAsked are when the first and the last of so many requests were seen.
 	firstAsked, lastAsked time.Time
 	asked                 int
-	// strays counts, by the reply that they got, the requests of steps that were left out, and strayRequests all of them.
-	strays        map[*model.Rule]int
-	strayRequests int
+	// strays counts, by the reply that they got, the requests of steps that were left out.
+	strays map[*model.Rule]int
 	// before is the screen at the last input.
 	before *terminal.Screen
 	size   terminal.Size
@@ -121,7 +120,7 @@ func (j *journal) disown(replies []*model.Rule) {
 	for _, rule := range replies {
 		j.strays[rule]++
 	}
-	j.strayRequests, j.prompts = j.strayRequests+len(replies), j.prompts+len(replies)
+	j.prompts += len(replies)
 }
 
 func (j *journal) noteSecret(name, value string) {

@@ -58,7 +58,11 @@ func (r *recorder) use(ctx context.Context, s *session) error {
 	defer leave()
 	go func() {
 		defer leave()
-		for changed := s.Changed(); !s.quit(); changed = s.Changed() {
+		for {
+			changed := s.Changed()
+			if _, quit := s.quit(); quit {
+				return
+			}
 			select {
 			case <-changed:
 			case <-ctx.Done():
@@ -98,13 +102,6 @@ func (r *recorder) nextQuestion(ctx context.Context, s *session) *question {
 		}
 	}
 	return nil
-}
-
-func (s *session) quit() (quit bool) {
-	if t := s.Current(); t != nil {
-		_, quit = t.Quit()
-	}
-	return quit
 }
 
 func (r *recorder) byHand(t *engine.TUI, input []byte) error {

@@ -79,13 +79,14 @@ func (i *Instance) load(ctx context.Context, env []string) (*session, error) {
 	if len(bytes.TrimSpace(text)) == 0 {
 		s.header = mapping()
 	}
-	if steps := field(s.header, "steps"); steps != nil && len(resolved(steps).Content) == 0 && resolved(steps).Value == "" {
+	listed := resolved(field(s.header, "steps"))
+	emptyList := listed != nil && len(listed.Content) == 0 && listed.Value == ""
+	if emptyList {
 		set(s.header, "steps", nil)
-		s.header.Style = yaml.FlowStyle // So that it is written anew.
 	}
 	scripted := s.header == nil || s.header.Kind != yaml.MappingNode || field(s.header, "steps") != nil
 	if !scripted {
-		if s.header.Style == yaml.FlowStyle {
+		if emptyList || s.header.Style == yaml.FlowStyle {
 			if s.header.Style, text = 0, nil; len(s.header.Content) > 0 {
 				text = encode(s.header)
 			}
@@ -209,8 +210,8 @@ func (s *session) attend() {
 
 func (s *session) betweenRequests() {
 	s.collect(&Response{})
-	if i, t := s.instance, s.Current(); i.Visible && t != nil && i.config.recorder == nil {
-		if code, quit := t.Quit(); quit && code == 0 {
+	if i := s.instance; i.Visible && i.config.recorder == nil {
+		if code, quit := s.quit(); quit && code == 0 {
 			i.end(errQuit)
 		} else if quit {
 			i.end(fmt.Errorf("OpenCode's TUI ended, with exit code %d.", code))

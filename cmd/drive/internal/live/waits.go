@@ -32,6 +32,11 @@ type moment struct {
 	requests       int
 }
 
+// cursorIn is for a moment that has a screen.
+func (m moment) cursorIn(box image.Rectangle) bool {
+	return image.Pt(m.screen.Cursor.X, m.screen.Cursor.Y).In(box)
+}
+
 func (j *journal) now() moment {
 	j.mu.Lock()
 	defer j.mu.Unlock()
@@ -120,7 +125,7 @@ func (j *journal) awaitWork(m moment) {
 		return
 	}
 	box, _ := m.tui.Prompt(m.screen)
-	inDialog := !box.Empty() && !image.Pt(m.screen.Cursor.X, m.screen.Cursor.Y).In(box)
+	inDialog := !box.Empty() && !m.cursorIn(box)
 	// A dialog's items depend on how far the turn was when it was opened, and its title does not.
 	if target := landmark(m.tui, j.before, m.screen, inDialog, j.wrote); target != nil {
 		j.append(&entry{node: step("waitFor", target)})
@@ -131,7 +136,11 @@ func (j *journal) awaitWork(m moment) {
 
 // awaitRequests gives the options of the step that it writes down.
 func (j *journal) awaitRequests(count int) *yaml.Node {
-	options := flow("count", flow("min", number(count-j.strayRequests)))
+	inScenario := count
+	for _, left := range j.strays {
+		inScenario -= left
+	}
+	options := flow("count", flow("min", number(inScenario)))
 	options.LineComment = "# waits until the model has been asked so often"
 	j.append(&entry{node: step("expectRequests", options)})
 	j.awaited, j.prompts = count, 0
@@ -222,7 +231,7 @@ func quiet(before moment, e *entry) bool {
 		return false
 	}
 	box, _ := before.tui.Prompt(before.screen)
-	if !image.Pt(before.screen.Cursor.X, before.screen.Cursor.Y).In(box) {
+	if !before.cursorIn(box) {
 		return false
 	} else if e.leads() {
 		return true
