@@ -115,26 +115,6 @@ func (r *Run) catchUp(ctx context.Context, limit time.Duration, tuis []*TUI, don
 	_ = awaitQuiet(ctx, stillLooks, lookInterval, busy, done)
 }
 
-// awaitCreation holds back a TUI's question about a session until the server has made that session.
-// Which of the two requests is answered first would otherwise depend on the machine's load, and on jitter.
-func (r *Run) awaitCreation(ctx context.Context, request []byte) {
-	client, err := r.API()
-	if err != nil {
-		return
-	}
-	id := client.EarlySession(request)
-	if _, done := r.awaited.Load(id); id == "" || done {
-		return
-	}
-	// The session may never come.
-	ctx, cancel := r.limit(ctx, restLimit+2*r.Network.Faults().Jitter)
-	defer cancel()
-	client.AwaitSession(ctx, id)
-	if !r.Network.Faults().Blackhole { // That may be holding back the request that makes it.
-		r.awaited.Store(id, true)
-	}
-}
-
 func (r *Run) inTransit() bool {
 	return r.Network != nil && r.Network.Carrying() && !r.Network.Faults().Blackhole
 }

@@ -169,7 +169,7 @@ func (r *Run) listen() error {
 	mux := http.NewServeMux()
 	mux.Handle("POST /v1/chat/completions", r.Model)
 	if err = r.serve(mux); err == nil && r.Plan.UsesOpenCode() {
-		r.Network, err = relay.Start(r.awaitCreation)
+		r.Network, err = relay.Start(r.admit)
 	}
 	return err
 }

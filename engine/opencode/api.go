@@ -23,6 +23,8 @@ type API interface {
 	HintDue(ctx context.Context) (time.Time, error)
 	// EarlySession is the session that a TUI's request asks about, if the TUI may still be creating it, or "".
 	EarlySession(request []byte) string
+	// GoesLast reports whether a TUI's request must be answered after those that were sent with it.
+	GoesLast(request []byte) bool
 	// WatchLoading adds to the server's log the problems that it announces only as events.
 	// It must come before any request about the project. ctx limits only its start.
 	WatchLoading(ctx context.Context, log io.Writer) error

@@ -115,7 +115,9 @@ func (r *Relay) deliver(ctx context.Context, p packet, to net.Conn, gate Gate) e
 			return err
 		}
 		if gate != nil {
+			r.gated.Add(1)
 			gate(ctx, p.data)
+			r.gated.Add(-1)
 		}
 	}
 	_, err := to.Write(p.data)

@@ -33,6 +33,7 @@ type Relay struct {
 	admit    Gate
 	changed  wake.Signal
 	carrying atomic.Int64
+	gated    atomic.Int64
 	streams  atomic.Int64
 
 	mu       sync.Mutex
@@ -91,6 +92,9 @@ func (r *Relay) Faults() Faults {
 
 // Carrying reports whether bytes are on their way.
 func (r *Relay) Carrying() bool { return r.carrying.Load() > 0 }
+
+// Moving is Carrying for the bytes that do not stand at the gate.
+func (r *Relay) Moving() bool { return r.carrying.Load() > r.gated.Load() }
 
 // Streams counts the open connections on which the server sends events.
 func (r *Relay) Streams() int { return int(r.streams.Load()) }

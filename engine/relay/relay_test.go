@@ -138,6 +138,7 @@ func TestGateHoldsOneRequestOnly(t *testing.T) {
 	if n, err := server.Read(make([]byte, 9)); !errors.Is(err, os.ErrDeadlineExceeded) || !r.Carrying() {
 		t.Errorf("%d bytes came through, or do not count as carried: %v", n, err)
 	}
+	eventually(t, "only the held bytes are left", func() bool { return !r.Moving() })
 	close(open)
 	if n, err := r.keep(server).Read(make([]byte, 9)); n != 1 {
 		t.Errorf("%d bytes came: %v", n, err)

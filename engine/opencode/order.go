@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"bytes"
 	"context"
 	"net/http"
 	"regexp"
@@ -27,4 +28,13 @@ func (apiV2) EarlySession(request []byte) string {
 // AwaitSession waits for as long as the server answers that it has no such session. id is an EarlySession.
 func (c *Client) AwaitSession(ctx context.Context, id string) {
 	_ = c.getWhile(ctx, http.StatusNotFound, creationPoll, sessionV2(id), nil)
+}
+
+// OpenCode 2's command palette starts with the commands that were registered last. The answer about forms has the
+// prompt box register its commands anew, and the one about models does that for the app's. It is usually the later one.
+
+func (apiV1) GoesLast([]byte) bool { return false }
+
+func (apiV2) GoesLast(request []byte) bool {
+	return bytes.HasPrefix(request, []byte("GET /api/model?"))
 }
