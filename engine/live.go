@@ -88,7 +88,7 @@ func (r *Run) StandsOpen() bool { return r.waitsForScenario(Paused) }
 
 // CatchUp waits until the TUIs and the server have dealt with what each has sent the other, or until done or the limit.
 func (r *Run) CatchUp(limit time.Duration, done func() bool) {
-	r.catchUp(r.ctx, limit, r.openTUIs(), done)
+	r.catchUp(r.ctx, limit, stillLooks, r.openTUIs(), done)
 }
 
 // WatchWork looks at OpenCode until the run ends. It reports the time that OpenCode spends

@@ -95,7 +95,7 @@ func (r *Run) serverRest(ctx context.Context) error {
 // In a dialog that opens sooner, Ctrl+C may end the TUI instead of the dialog.
 func (r *Run) tuisCatchUp(ctx context.Context) {
 	if tuis := r.openTUIs(); len(tuis) > 0 {
-		r.catchUp(ctx, restLimit, tuis, func() bool { return false })
+		r.catchUp(ctx, restLimit, stillLooks, tuis, func() bool { return false })
 	}
 }
 
@@ -104,15 +104,15 @@ func (r *Run) tuisCatchUp(ctx context.Context) {
 func (t *TUI) awaitInterruptible(ctx context.Context) {
 	knows := func() bool { return opencode.OffersInterrupt(t.Screen()) }
 	if t.run.look != nil && !knows() && !t.run.AtRest() {
-		t.run.catchUp(ctx, restLimit, []*TUI{t}, knows)
+		t.run.catchUp(ctx, restLimit, stillLooks, []*TUI{t}, knows)
 	}
 }
 
-func (r *Run) catchUp(ctx context.Context, limit time.Duration, tuis []*TUI, done func() bool) {
+func (r *Run) catchUp(ctx context.Context, limit time.Duration, looks int, tuis []*TUI, done func() bool) {
 	ctx, cancel := r.limit(ctx, limit)
 	defer cancel()
 	busy := func() bool { return r.serverBusy() || r.inTransit() || slices.ContainsFunc(tuis, (*TUI).busy) }
-	_ = awaitQuiet(ctx, stillLooks, lookInterval, busy, done)
+	_ = awaitQuiet(ctx, looks, lookInterval, busy, done)
 }
 
 func (r *Run) inTransit() bool {

@@ -79,6 +79,7 @@ type Run struct {
 	steps, agents atomic.Int64
 	// awaited has the ids of the sessions that a TUI's request no longer waits for.
 	awaited sync.Map
+	lineup  lineup
 	// workflow and its private server are nil in a sealed run.
 	workflow *Workflow
 	private  *opencode.Private
@@ -153,7 +154,7 @@ func (r *Run) prepare(ctx context.Context) (err error) {
 // listen starts the model, the tool bridge and the network.
 func (r *Run) listen() error {
 	options := model.Options{Dialect: model.Plain{}, Title: r.Header.Title, Summary: opencode.Summary, Changed: &r.changed, Log: r.Log}
-	options.BeforeBreak, options.BeforeOpening = r.serverRest, r.tuisCatchUp
+	options.BeforeBreak, options.BeforeReply = r.serverRest, r.beforeReply
 	if r.Plan.UsesOpenCode() {
 		options.Dialect = r.options.Install.Line
 		if r.Header.OpenCode.RetryDelay != "real" {
@@ -168,6 +169,7 @@ func (r *Run) listen() error {
 
 	mux := http.NewServeMux()
 	mux.Handle("POST /v1/chat/completions", r.Model)
+	mux.HandleFunc("POST /subagent", r.serveSubagentStart)
 	if err = r.serve(mux); err == nil && r.Plan.UsesOpenCode() {
 		r.Network, err = relay.Start(r.admit)
 	}

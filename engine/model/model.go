@@ -25,8 +25,8 @@ type Options struct {
 	// BeforeBreak, if set, is called before a connection is broken off in mid-reply. It returns
 	// once the client has dealt with what it was sent, which it might otherwise drop or keep by chance.
 	BeforeBreak func(context.Context) error
-	// BeforeOpening, if set, is called before a session's first reply, if that is to a subagent or calls a tool.
-	BeforeOpening func(context.Context)
+	// BeforeReply, if set, is called once a request has its reply, which goes out when it returns.
+	BeforeReply func(context.Context, *Request)
 	// Changed is notified whenever anything that the Model reports changes.
 	Changed *wake.Signal
 	Log     *events.Log
@@ -46,19 +46,25 @@ type Model struct {
 	forgotten int
 	// streaming counts the replies under way, but for those at a hold.
 	streaming int
-	// pausing counts those of them that are in a Pause.
-	pausing int
-	// origins has an entry for each tool call made, by its id.
-	origins map[string]any
+	// pausing counts those of them that are in a Pause, and trickling those in a part with a Delay.
+	pausing, trickling int
+	// calls has an entry for each tool call made, by its id, and made counts them.
+	calls map[string]madeCall
+	made  int
 	// rounds counts, by session, the served replies in a row that called a tool.
 	rounds map[string]int
 	// texts holds one copy of each text that requests repeat.
 	texts map[string]string
 }
 
+type madeCall struct {
+	number int
+	origin any
+}
+
 // New makes a model with nothing to say yet.
 func New(options Options) *Model {
-	return &Model{options: options, cancelled: map[string]int{}, origins: map[string]any{}, rounds: map[string]int{}, texts: map[string]string{}}
+	return &Model{options: options, cancelled: map[string]int{}, calls: map[string]madeCall{}, rounds: map[string]int{}, texts: map[string]string{}}
 }
 
 func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -75,8 +81,8 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if m.giveUp(request) {
 		return
 	}
-	if wait := m.options.BeforeOpening; wait != nil && request.OpensSession() && (request.Subagent || request.rule.callsTool()) {
-		wait(r.Context())
+	if wait := m.options.BeforeReply; wait != nil && request.Kind != Title {
+		wait(r.Context(), request)
 	}
 	reply := &stream{model: m, ctx: r.Context(), w: w, request: request, whole: !chat.Stream}
 	err = reply.play()
@@ -146,7 +152,14 @@ func (m *Model) Waiting() []*Request {
 func (m *Model) Origin(callID string) any {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return m.origins[callID]
+	return m.calls[callID].origin
+}
+
+// CallNumber is the place of the last tool call with this id among all that went out.
+func (m *Model) CallNumber(callID string) int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.calls[callID].number
 }
 
 // Streaming reports whether a reply is being sent.
@@ -161,6 +174,13 @@ func (m *Model) Pausing() bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return m.pausing > 0 && m.pausing == m.streaming
+}
+
+// Trickling reports whether a reply is being sent with a delay between its chunks.
+func (m *Model) Trickling() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.trickling > 0
 }
 
 func (m *Model) change(apply func()) {

@@ -52,6 +52,9 @@ func (r *Request) OpensSession() bool {
 	return r.Kind != Title && !slices.ContainsFunc(r.Messages, func(m Message) bool { return m.Role == "assistant" })
 }
 
+// GetsToolCall is for a request that has its reply.
+func (r *Request) GetsToolCall() bool { return r.rule.callsTool() }
+
 // StartsTurn reports whether it comes of a message to a top-level session, and not of a tool's result.
 func (r *Request) StartsTurn() bool {
 	return r.Kind == Turn && !r.Subagent && len(r.Messages) > 0 && r.Messages[len(r.Messages)-1].Role == "user"

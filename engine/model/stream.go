@@ -129,13 +129,14 @@ func (m *Model) identify(call ToolCall) string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	id := call.ID
-	for n := len(m.origins) + 1; id == ""; n++ {
+	for n := len(m.calls) + 1; id == ""; n++ {
 		free := fmt.Sprintf("drive_call_%d", n)
-		if _, used := m.origins[free]; !used {
+		if _, used := m.calls[free]; !used {
 			id = free
 		}
 	}
-	m.origins[id] = call.Origin
+	m.made++
+	m.calls[id] = madeCall{m.made, call.Origin}
 	return id
 }
 
@@ -143,6 +144,10 @@ func (m *Model) identify(call ToolCall) string {
 func (s *stream) chunks(text []string, pace Pace, wrap func(string) wireDelta) error {
 	const usualChunk, mostChunks = 12, 100
 	random, least := rand.New(rand.NewPCG(uint64(len(text)), 0)), max(usualChunk, len(text)/mostChunks)
+	if pace.Delay > 0 {
+		s.model.change(func() { s.model.trickling++ })
+		defer s.model.change(func() { s.model.trickling-- })
+	}
 	for first := true; len(text) > 0; first = false {
 		if !first {
 			if err := wake.Sleep(s.ctx, pace.Delay); err != nil {

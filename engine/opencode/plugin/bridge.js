@@ -51,6 +51,15 @@ async function nextTools(bridge, applied, signal) {
 }
 
 /**
+ * Waits until a call's subagent may start. drive starts them one by one.
+ * @param {Bridge} bridge
+ * @param {string} callID
+ */
+async function awaitSubagentTurn(bridge, callID) {
+  if (!bridge.realModel) await fetch(`${bridge.url}/subagent?call=${encodeURIComponent(callID)}`, { method: "POST", timeout: false })
+}
+
+/**
  * Hands a call to drive, and gives its result. Throws if it fails or is cancelled.
  * @param {Bridge} bridge
  * @param {Call} call

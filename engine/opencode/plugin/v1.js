@@ -85,6 +85,9 @@ export const Drive = async (plugin) => {
       else if (definition.description !== STAND_IN) builtins.set(toolID, { ...definition })
       else Object.assign(definition, builtins.get(toolID))
     },
+    "tool.execute.before": async (call) => {
+      if (call.tool === "task") await awaitSubagentTurn(bridge, call.callID)
+    },
     "chat.headers": async ({ agent }, request) => {
       if (!bridge.realModel) request.headers["x-drive-kind"] = agent === "compaction" || agent === "title" ? agent : "primary"
     },
