@@ -69,18 +69,26 @@ func (r *Run) Current() *TUI { return r.stage.current.Load() }
 func (b *Branch) Value() any { return b.value }
 
 // AtRest reports whether OpenCode is idle or waits for the user just now. It may be called while a step runs.
-func (r *Run) AtRest() bool {
+func (r *Run) AtRest() bool { return r.activity() != opencode.Working }
+
+// AsksUser is AtRest for when a dialog of OpenCode's waits for an answer.
+func (r *Run) AsksUser() bool { return r.activity() == opencode.Blocked }
+
+func (r *Run) activity() opencode.Activity {
 	if r.Model.Streaming() || r.waitsForScenario(Stalled) {
-		return false
+		return opencode.Working
 	}
 	_, client := r.host.running()
 	if client == nil {
-		return true
+		return opencode.Idle
 	}
 	ctx, cancel := context.WithTimeout(r.ctx, socketPatience)
 	defer cancel()
 	activity, err := client.Activity(ctx)
-	return err == nil && activity != opencode.Working
+	if err != nil {
+		return opencode.Working
+	}
+	return activity
 }
 
 // StandsOpen reports whether a reply stands at a hold, or a call waits for its result.

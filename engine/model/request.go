@@ -38,13 +38,16 @@ type Message struct {
 	Text string `json:"text"`
 }
 
-// News is the user messages and tool results since the last answer.
-func (r *Request) News() string {
+// News is the text of the NewMessages.
+func (r *Request) News() string { return join(r.NewMessages()) }
+
+// NewMessages are the user messages and tool results since the last answer.
+func (r *Request) NewMessages() []Message {
 	start := len(r.Messages)
 	for start > 0 && r.Messages[start-1].Role != "assistant" {
 		start--
 	}
-	return join(r.Messages[start:])
+	return r.Messages[start:]
 }
 
 // OpensSession reports whether the model has not yet answered in the session.

@@ -24,13 +24,13 @@ func (a apiV2) located(path string) string {
 	return path + "?" + url.Values{"location[directory]": {a.dir}}.Encode()
 }
 
-// allPages reads a paged list, oldest first.
-func allPages[T any](ctx context.Context, c *Client, path string) ([]T, error) {
+// allPages reads a paged list, oldest first. A filter is name=value.
+func allPages[T any](ctx context.Context, c *Client, path string, filters ...string) ([]T, error) {
 	const pageSize = 100
 	var all []T
 	for query := "order=asc"; ; {
 		var page envelope[[]T]
-		if err := c.get(ctx, fmt.Sprintf("%s?limit=%d&%s", path, pageSize, query), &page); err != nil {
+		if err := c.get(ctx, fmt.Sprintf("%s?limit=%d&%s", path, pageSize, strings.Join(append(filters, query), "&")), &page); err != nil {
 			return nil, err
 		}
 		all = append(all, page.Data...)

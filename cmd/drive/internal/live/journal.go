@@ -65,6 +65,8 @@ type journal struct {
 	prompted bool
 	// awaited counts the requests that the steps so far wait for, and prompts the steps since that may start a turn.
 	awaited, prompts int
+	// awaitedJobs has the ids of those that ended in the middle of a turn, and that a step waits for.
+	awaitedJobs []string
 	// firstAsked and lastAsked are when the first and the last of so many requests were seen.
 	firstAsked, lastAsked time.Time
 	asked                 int
@@ -136,6 +138,9 @@ func (j *journal) add(e *entry) {
 	defer j.mu.Unlock()
 	j.append(e)
 	j.prompted = j.prompted || verbOf(e.node) == "submit"
+	if verbOf(e.node) == "waitForJobs" {
+		j.passJobs(j.endedJobs())
+	}
 	if is(verbOf(e.node), "openTui", "useTui", "closeTui") {
 		j.late = late{}
 	}
@@ -226,10 +231,10 @@ func gist(text string) string {
 }
 
 // answered puts a reply after all earlier ones, and before the prompt that asked for it if that comes later.
-// No wait that follows the prompt can then be kept waiting by it.
+// No wait that follows the prompt can then be kept waiting by it, but for one for a job that ended first.
 func (j *journal) answered(e *entry, said string) {
 	at := len(j.entries)
-	for at > 0 && !j.entries[at-1].answers {
+	for at > 0 && !j.entries[at-1].answers && verbOf(j.entries[at-1].node) != "waitForJobs" {
 		if at--; verbOf(j.entries[at].node) == "submit" || slices.Equal(j.entries[at].keys, []terminal.Key{{Name: "enter"}}) {
 			break
 		}

@@ -11,8 +11,6 @@ import (
 
 const twinsNote = `Subagents ran side by side, and two of their requests cannot be told apart. If a check shows their replies swapped, give those replies a "when".`
 
-const dialogsNote = `Subagents that ran side by side may open their dialogs in any order. If the scenario answers the wrong one, start the later subagent's reply with a "hold", and release it once the first dialog shows.`
-
 // pinReplies gives replies a "when" if sessions asked side by side, since their requests come in another order next time.
 func (s *session) pinReplies(entries []*entry, d *Draft) {
 	requests, replies := s.Model.Requests(), s.Model.RepliesSince(0)
@@ -33,9 +31,6 @@ func (s *session) pinReplies(entries []*entry, d *Draft) {
 		}
 		request := requests[n]
 		rivals := slices.DeleteFunc(slices.Clone(near), func(r *model.Request) bool { return !r.Subagent || r.Session == request.Session })
-		if request.Subagent && len(rivals) > 0 && mentions(e.node, "toolCall") && (mentions(s.header, "ask") || mentions(e.node, "question")) {
-			d.Notes = append(d.Notes, dialogsNote)
-		}
 		var when *yaml.Node
 		switch text := telling(request, rivals); {
 		case request.Subagent && len(rivals) > 0 && text != "":

@@ -126,6 +126,7 @@ func (s *session) answer(ctx context.Context, request *model.Request, text strin
 	if err != nil {
 		return err
 	}
+	s.journal.beforeAnswer()
 	before := s.Model.Queued()
 	err = s.Do(ctx, parsed)
 	e := &entry{node: parse([]byte(written)), checks: s.collect(&Response{}), request: request.Number}
@@ -154,6 +155,7 @@ func (s *session) giveResult(ctx context.Context, call *tools.Call, text string)
 	if call.Status() != tools.Open {
 		return nil // OpenCode has cancelled it meanwhile.
 	}
+	s.journal.beforeAnswer()
 	if !slices.ContainsFunc(s.Taken, func(taken engine.TakenCall) bool { return taken.Call == call }) {
 		which := literal(call.Tool)
 		if len(s.Tools.Open()) > 1 { // They may come in another order next time.

@@ -77,6 +77,9 @@ func (s *session) draft(path string) (*Draft, error) {
 	s.journal.mu.Lock()
 	d, longestWork := &Draft{Notes: slices.Clone(s.journal.gaps)}, s.journal.longestWork
 	entries, overflowed, secrets := slices.Clone(s.journal.entries), s.journal.overflowed, maps.Clone(s.journal.secrets)
+	if s.journal.strayNotice() {
+		d.Notes = append(d.Notes, jobNote)
+	}
 	for n, e := range entries {
 		entries[n] = &entry{node: clone(e.node), dir: e.dir, checks: e.checks, rules: e.rules, request: e.request, answers: e.answers, midway: e.midway}
 	}

@@ -13,6 +13,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"drive/engine"
+	"drive/engine/model"
 	"drive/engine/opencode"
 	"drive/engine/terminal"
 )
@@ -29,7 +30,21 @@ type moment struct {
 	screen *terminal.Screen
 	// atRest is set if OpenCode is idle or waits for the user, and moving if it does not even wait at a hold or a call.
 	atRest, moving bool
-	requests       int
+	progress
+}
+
+// progress is how far the server has got.
+type progress struct {
+	requests int
+	jobs     []opencode.EndedJob
+	// behindDialog is set if a dialog is open, and subagents may have worked on since it opened.
+	behindDialog bool
+}
+
+func (j *journal) progress() progress {
+	p := progress{requests: j.run.Model.Asked(), jobs: j.endedJobs()}
+	p.behindDialog = p.requests > j.awaited && slices.ContainsFunc(j.run.Model.Requests(), func(r *model.Request) bool { return r.Subagent }) && j.run.AsksUser()
+	return p
 }
 
 // cursorIn is for a moment that has a screen.
@@ -52,7 +67,7 @@ func (j *journal) look(t *engine.TUI) moment {
 		}
 		m.screen = j.run.Public(t.Screen())
 	}
-	m.moving, m.requests = !m.atRest && !j.run.StandsOpen(), j.run.Model.Asked()
+	m.moving, m.progress = !m.atRest && !j.run.StandsOpen(), j.progress()
 	return m
 }
 
@@ -103,11 +118,12 @@ func (j *journal) await(m moment) {
 		j.size = m.screen.Size
 		j.append(&entry{node: step("resize", literal(j.size.String()))})
 	}
+	j.awaitJobs(m.jobs)
 	switch {
 	case j.settled():
 	case m.atRest:
 		j.awaitLateOutput(m)
-		j.awaitUnprompted()
+		j.awaitUnprompted(m.progress)
 		j.awaitAnswer(m)
 		j.append(&entry{node: step("waitForIdle", nil)})
 		j.awaited, j.prompts = m.requests, 0
@@ -148,15 +164,18 @@ func (j *journal) awaitRequests(count int) *yaml.Node {
 }
 
 // awaitUnprompted waits for a turn that OpenCode has begun by itself, as it does when a job in the background ends.
-// It was idle before that, so no other wait would.
-func (j *journal) awaitUnprompted() {
+// It was idle before that, so no other wait would. Nor would one wait for a subagent that works on behind a dialog.
+func (j *journal) awaitUnprompted(p progress) {
 	turns, last := 0, 0
 	for _, request := range j.run.Model.Requests() {
-		if request.Number > j.awaited && request.StartsTurn() {
+		if request.Number > j.awaited && request.Number <= p.requests && request.StartsTurn() {
 			turns, last = turns+1, request.Number
 		}
 	}
-	if turns > j.prompts {
+	if p.behindDialog {
+		last = p.requests
+	}
+	if (turns > j.prompts || p.behindDialog) && last > j.awaited {
 		set(j.awaitRequests(last), "timeout", limitFor(j.lastAsked.Sub(j.firstAsked), j.run.Header.Timeout))
 		j.stirred = true
 	}
@@ -167,7 +186,9 @@ func (j *journal) resumed() {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.letPromptArrive()
-	j.awaitUnprompted()
+	p := j.progress()
+	j.awaitUnprompted(p)
+	j.awaitJobs(p.jobs)
 }
 
 // limitFor is a time limit with room for what took so long, or nil if the usual one has that.
@@ -253,7 +274,7 @@ func (j *journal) checked(node *yaml.Node) {
 	defer j.mu.Unlock()
 	m := j.look(j.run.Current())
 	j.awaitLateOutput(m)
-	j.awaitUnprompted()
+	j.awaitUnprompted(m.progress)
 	j.awaitAnswer(m)
 	j.awaitToastGone(m.tui)
 	j.stirred, j.awaited, j.prompts = false, j.run.Model.Asked(), 0

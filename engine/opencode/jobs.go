@@ -1,0 +1,56 @@
+package opencode
+
+import (
+	"cmp"
+	"context"
+	"slices"
+)
+
+// EndedJob is a command or a subagent that ran in the background.
+type EndedJob struct {
+	// ID is that of the Notice, which tells the model how the job ended.
+	ID, Notice string
+	// Untold is set while the notice waits for the session's next request.
+	Untold bool
+}
+
+func (apiV1) EndedJobs(context.Context) ([]EndedJob, error) { return nil, nil }
+
+// noticeV2 has neither id if it is about something else, such as a command that was typed after "!".
+type noticeV2 struct {
+	Text     string
+	Metadata struct{ JobID, ChildID string }
+}
+
+func (a apiV2) EndedJobs(ctx context.Context) (jobs []EndedJob, err error) {
+	add := func(id string, notice noticeV2, untold bool) {
+		if cmp.Or(notice.Metadata.JobID, notice.Metadata.ChildID) != "" && !slices.ContainsFunc(jobs, func(job EndedJob) bool { return job.ID == id }) {
+			jobs = append(jobs, EndedJob{id, notice.Text, untold})
+		}
+	}
+	sessions, err := a.Sessions(ctx)
+	for _, session := range sessions {
+		// A notice moves from the inbox to the messages, so in this order none is missed.
+		var inbox envelope[[]struct {
+			ID      string
+			Payload noticeV2
+		}]
+		if err := a.get(ctx, sessionV2(session.ID)+"/inbox", &inbox); err != nil {
+			return nil, err
+		}
+		told, err := allPages[struct {
+			ID string
+			noticeV2
+		}](ctx, a.Client, sessionV2(session.ID)+"/message", "type=synthetic")
+		if err != nil {
+			return nil, err
+		}
+		for _, message := range told {
+			add(message.ID, message.noticeV2, false)
+		}
+		for _, item := range inbox.Data {
+			add(item.ID, item.Payload, true)
+		}
+	}
+	return jobs, err
+}
