@@ -16,10 +16,18 @@ import (
 const jobNote = `A job in the background ended while a tool was running or a prompt was on its way. On another run it can end later,
 and then needs a reply of its own. If the scenario fails there, add "waitForJobs" before that prompt, and that reply.`
 
-// endedJobs spares the server the question unless the model has been told of something in the background.
+// usesBackground is false unless the model has been told of something in the background.
+func (j *journal) usesBackground() bool {
+	return slices.ContainsFunc(j.run.Model.Requests(), func(r *model.Request) bool { return strings.Contains(r.News(), "background") })
+}
+
+func tells(r *model.Request, job opencode.EndedJob) bool {
+	return strings.Contains(r.News(), job.Notice)
+}
+
 func (j *journal) endedJobs() []opencode.EndedJob {
 	client, err := j.run.API()
-	if err != nil || !slices.ContainsFunc(j.run.Model.Requests(), func(r *model.Request) bool { return strings.Contains(r.News(), "background") }) {
+	if err != nil || !j.usesBackground() {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(j.run.Context(), stockLimit)
@@ -31,8 +39,8 @@ func (j *journal) endedJobs() []opencode.EndedJob {
 // passJobs takes the notices that wait as dealt with, and reports whether any was not yet.
 func (j *journal) passJobs(jobs []opencode.EndedJob) (news bool) {
 	for _, job := range jobs {
-		if job.Untold && !slices.Contains(j.awaitedJobs, job.ID) {
-			j.awaitedJobs, news = append(j.awaitedJobs, job.ID), true
+		if job.Untold && !j.awaitedJobs[job.ID] {
+			j.awaitedJobs[job.ID], news = true, true
 		}
 	}
 	return news
@@ -56,11 +64,8 @@ func (j *journal) beforeAnswer() {
 // strayNotice reports whether a notice that no step waits for has shared a request with something else.
 func (j *journal) strayNotice() bool {
 	for _, job := range j.endedJobs() {
-		shares := func(r *model.Request) bool {
-			news := r.NewMessages()
-			return len(news) > 1 && slices.ContainsFunc(news, func(m model.Message) bool { return strings.Contains(m.Text, job.Notice) })
-		}
-		if !slices.Contains(j.awaitedJobs, job.ID) && slices.ContainsFunc(j.run.Model.Requests(), shares) {
+		shares := func(r *model.Request) bool { return len(r.NewMessages()) > 1 && tells(r, job) }
+		if !j.awaitedJobs[job.ID] && slices.ContainsFunc(j.run.Model.Requests(), shares) {
 			return true
 		}
 	}

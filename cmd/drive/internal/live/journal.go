@@ -66,7 +66,7 @@ type journal struct {
 	// awaited counts the requests that the steps so far wait for, and prompts the steps since that may start a turn.
 	awaited, prompts int
 	// awaitedJobs has the ids of those that ended in the middle of a turn, and that a step waits for.
-	awaitedJobs []string
+	awaitedJobs map[string]bool
 	// firstAsked and lastAsked are when the first and the last of so many requests were seen.
 	firstAsked, lastAsked time.Time
 	asked                 int

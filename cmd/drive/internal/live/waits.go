@@ -43,7 +43,8 @@ type progress struct {
 
 func (j *journal) progress() progress {
 	p := progress{requests: j.run.Model.Asked(), jobs: j.endedJobs()}
-	p.behindDialog = p.requests > j.awaited && slices.ContainsFunc(j.run.Model.Requests(), func(r *model.Request) bool { return r.Subagent }) && j.run.AsksUser()
+	beside := func(r *model.Request) bool { return r.Subagent && (r.Number > j.awaited || j.usesBackground()) }
+	p.behindDialog = p.requests > j.awaited && slices.ContainsFunc(j.run.Model.Requests(), beside) && j.run.AsksUser()
 	return p
 }
 
@@ -166,16 +167,17 @@ func (j *journal) awaitRequests(count int) *yaml.Node {
 // awaitUnprompted waits for a turn that OpenCode has begun by itself, as it does when a job in the background ends.
 // It was idle before that, so no other wait would. Nor would one wait for a subagent that works on behind a dialog.
 func (j *journal) awaitUnprompted(p progress) {
-	turns, last := 0, 0
+	turns, last, notified := 0, 0, false
 	for _, request := range j.run.Model.Requests() {
 		if request.Number > j.awaited && request.Number <= p.requests && request.StartsTurn() {
 			turns, last = turns+1, request.Number
+			notified = notified || slices.ContainsFunc(p.jobs, func(job opencode.EndedJob) bool { return tells(request, job) && !j.awaitedJobs[job.ID] })
 		}
 	}
 	if p.behindDialog {
 		last = p.requests
 	}
-	if (turns > j.prompts || p.behindDialog) && last > j.awaited {
+	if (turns > j.prompts || notified || p.behindDialog) && last > j.awaited {
 		set(j.awaitRequests(last), "timeout", limitFor(j.lastAsked.Sub(j.firstAsked), j.run.Header.Timeout))
 		j.stirred = true
 	}
