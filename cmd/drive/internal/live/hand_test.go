@@ -66,6 +66,27 @@ func TestGesturesBecomeSteps(t *testing.T) {
 	}
 }
 
+func TestSaveSaysWhatNeedsHelp(t *testing.T) {
+	for input, want := range map[string]string{
+		"a\x1b[99~":                           "A key that drive has no name for",
+		"open ses_d29dd0c79ffeJ2GGJx3zwtt1XE": "It holds the id ses_d29dd0c79ffeJ2GGJx3zwtt1XE",
+	} {
+		t.Run(want, func(t *testing.T) {
+			i := start(t)
+			if err := i.byHand(i.session.Load().Current(), []byte(input)); err != nil {
+				t.Fatal(err)
+			}
+			response, err := i.Send(t.Context(), Request{Save: filepath.Join(t.TempDir(), "a.yaml")})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if notes := response.Draft.Notes; len(notes) != 1 || !strings.HasPrefix(notes[0], want) {
+				t.Errorf("the notes are %q", notes)
+			}
+		})
+	}
+}
+
 func TestJournalIsBounded(t *testing.T) {
 	i := start(t)
 	s := i.session.Load()

@@ -11,7 +11,7 @@ import (
 
 const twinsNote = `Subagents ran side by side, and two of their requests cannot be told apart. If a check shows their replies swapped, give those replies a "when".`
 
-// pinReplies gives replies a "when" if sessions asked side by side, since their requests come in another order next time.
+// pinReplies gives replies a "when" if sessions asked side by side, since their tools may end in another order next time.
 func (s *session) pinReplies(entries []*entry, d *Draft) {
 	requests, replies := s.Model.Requests(), s.Model.RepliesSince(0)
 	background := slices.ContainsFunc(entries, func(e *entry) bool { return e.answers && mentions(e.node, "background") })
