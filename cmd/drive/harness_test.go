@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/image/font/gofont/goregular"
 
 	"drive/engine/events"
 )
@@ -56,7 +57,7 @@ func TestScript(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"needs": positive(1, needs), "exits": positive(2, exits), "eventually": positive(1, eventually), "setenv": positive(1, setenv),
-			"instances": positive(0, instances),
+			"instances": positive(0, instances), "font": positive(1, writeFont),
 		},
 	})
 }
@@ -69,6 +70,11 @@ func positive(leastArgs int, run func(*testscript.TestScript, []string)) func(*t
 		}
 		run(ts, args)
 	}
+}
+
+// writeFont writes a font that is not the built-in one.
+func writeFont(ts *testscript.TestScript, args []string) {
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), goregular.TTF, 0o644))
 }
 
 func needs(ts *testscript.TestScript, lines []string) {
