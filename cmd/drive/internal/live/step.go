@@ -56,8 +56,15 @@ func (s *session) doStep(ctx context.Context, a action, response *Response) erro
 		}
 		return err
 	}
-	if s.journal.add(e); is(a.step.Verb, "waitForIdle", "screenshot", "report", "reply", "release", "take") {
+	switch {
+	case is(a.step.Verb, "waitForIdle", "screenshot", "report"):
+		s.journal.caughtUp() // What came while it waited had no need of it, and must not come after it next time.
+		s.journal.add(e)
+	case is(a.step.Verb, "reply", "release", "take"):
+		s.journal.add(e)
 		s.journal.caughtUp()
+	default:
+		s.journal.add(e)
 	}
 	if len(response.Pictures) > pictures {
 		response.Reading = response.Pictures[len(response.Pictures)-1]

@@ -91,11 +91,13 @@ func (j *journal) lookAfresh() moment {
 	return j.look(j.run.Current())
 }
 
-// caughtUp is for a step that has waited for all the requests so far.
+// caughtUp is for a step that has waited for all the requests so far, but for those that came by themselves meanwhile.
 func (j *journal) caughtUp() {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.awaited, j.prompts, j.prompted = j.run.Model.Asked(), 0, false
+	p := j.progress()
+	j.awaitUnprompted(p)
+	j.awaited, j.prompts, j.prompted = p.requests, 0, false
 }
 
 func (j *journal) unsettled() bool {
