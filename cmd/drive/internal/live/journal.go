@@ -61,17 +61,7 @@ type journal struct {
 	stirred bool
 	// said is the model's last answer, until a step waits for it.
 	said string
-	// prompted is set from a "submit", or the Enter after typed text, until the next look.
-	prompted bool
-	// awaited counts the requests that the steps so far wait for, and prompts the steps since that may start a turn.
-	awaited, prompts int
-	// awaitedJobs has the ids of those that ended in the middle of a turn, and that a step waits for.
-	awaitedJobs map[string]bool
-	// firstAsked and lastAsked are when the first and the last of so many requests were seen.
-	firstAsked, lastAsked time.Time
-	asked                 int
-	// strays counts, by the reply that they got, the requests of steps that were left out.
-	strays map[*model.Rule]int
+	tally
 	// before is the screen at the last input.
 	before *terminal.Screen
 	size   terminal.Size
@@ -81,6 +71,10 @@ type journal struct {
 	work, longestWork time.Duration
 	// gaps say what was done and is not among the entries.
 	gaps []string
+}
+
+func newJournal(byPerson bool) *journal {
+	return &journal{secrets: map[string]string{}, byPerson: byPerson, tally: tally{strays: map[*model.Rule]int{}, awaitedJobs: map[string]bool{}}}
 }
 
 func (j *journal) begin(run *engine.Run) {

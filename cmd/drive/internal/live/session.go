@@ -17,7 +17,6 @@ import (
 
 	"drive/engine"
 	"drive/engine/events"
-	"drive/engine/model"
 	"drive/engine/opencode"
 	"drive/engine/terminal"
 	"drive/scenario"
@@ -62,7 +61,7 @@ func ViewportIn(mirror *engine.Mirror, most scenario.Viewport) string {
 // load reads the script and checks that it can run. It starts nothing.
 func (i *Instance) load(ctx context.Context, env []string) (*session, error) {
 	config := i.config
-	s := &session{instance: i, poked: make(chan struct{}, 1), journal: &journal{secrets: map[string]string{}, strays: map[*model.Rule]int{}, awaitedJobs: map[string]bool{}, byPerson: config.recorder != nil}}
+	s := &session{instance: i, poked: make(chan struct{}, 1), journal: newJournal(config.recorder != nil)}
 	s.env.Store(&env)
 	path, text := cmp.Or(config.Script, "header"), []byte(config.Header)
 	var err error

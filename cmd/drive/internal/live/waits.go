@@ -13,7 +13,6 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"drive/engine"
-	"drive/engine/model"
 	"drive/engine/opencode"
 	"drive/engine/terminal"
 )
@@ -31,21 +30,6 @@ type moment struct {
 	// atRest is set if OpenCode is idle or waits for the user, and moving if it does not even wait at a hold or a call.
 	atRest, moving bool
 	progress
-}
-
-// progress is how far the server has got.
-type progress struct {
-	requests int
-	jobs     []opencode.EndedJob
-	// behindDialog is set if a dialog is open, and subagents may have worked on since it opened.
-	behindDialog bool
-}
-
-func (j *journal) progress() progress {
-	p := progress{requests: j.run.Model.Asked(), jobs: j.endedJobs()}
-	beside := func(r *model.Request) bool { return r.Subagent && (r.Number > j.awaited || j.usesBackground()) }
-	p.behindDialog = p.requests > j.awaited && slices.ContainsFunc(j.run.Model.Requests(), beside) && j.run.AsksUser()
-	return p
 }
 
 // cursorIn is for a moment that has a screen.
@@ -72,15 +56,6 @@ func (j *journal) look(t *engine.TUI) moment {
 	return m
 }
 
-// letPromptArrive waits while the last prompt is on its way to the model. The server seems idle for
-// a part of that time, and no step can wait for a point in it.
-func (j *journal) letPromptArrive() {
-	if j.prompted {
-		j.prompted = false
-		j.run.CatchUp(stockLimit, func() bool { return j.run.Model.Asked() > j.awaited })
-	}
-}
-
 // lookAfresh is now, for a moment inside a step that is not yet written down.
 func (j *journal) lookAfresh() moment {
 	j.mu.Lock()
@@ -89,15 +64,6 @@ func (j *journal) lookAfresh() moment {
 	defer func() { j.stirred = stirred }()
 	j.stirred = true
 	return j.look(j.run.Current())
-}
-
-// caughtUp is for a step that has waited for all the requests so far, but for those that came by themselves meanwhile.
-func (j *journal) caughtUp() {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	p := j.progress()
-	j.awaitUnprompted(p)
-	j.awaited, j.prompts, j.prompted = p.requests, 0, false
 }
 
 func (j *journal) unsettled() bool {
@@ -151,48 +117,6 @@ func (j *journal) awaitWork(m moment) {
 	} else if opencode.OffersInterrupt(m.screen) && !opencode.OffersInterrupt(j.before) {
 		j.append(&entry{node: step("waitFor", flow("regex", literal(opencode.InterruptHint.String())))})
 	}
-}
-
-// awaitRequests gives the options of the step that it writes down.
-func (j *journal) awaitRequests(count int) *yaml.Node {
-	inScenario := count
-	for _, left := range j.strays {
-		inScenario -= left
-	}
-	options := flow("count", flow("min", number(inScenario)))
-	options.LineComment = "# waits until the model has been asked so often"
-	j.append(&entry{node: step("expectRequests", options)})
-	j.awaited, j.prompts = count, 0
-	return options
-}
-
-// awaitUnprompted waits for a turn that OpenCode has begun by itself, as it does when a job in the background ends.
-// It was idle before that, so no other wait would. Nor would one wait for a subagent that works on behind a dialog.
-func (j *journal) awaitUnprompted(p progress) {
-	turns, last, notified := 0, 0, false
-	for _, request := range j.run.Model.Requests() {
-		if request.Number > j.awaited && request.Number <= p.requests && request.StartsTurn() {
-			turns, last = turns+1, request.Number
-			notified = notified || slices.ContainsFunc(p.jobs, func(job opencode.EndedJob) bool { return tells(request, job) && !j.awaitedJobs[job.ID] })
-		}
-	}
-	if p.behindDialog {
-		last = p.requests
-	}
-	if (turns > j.prompts || notified || p.behindDialog) && last > j.awaited {
-		set(j.awaitRequests(last), "timeout", limitFor(j.lastAsked.Sub(j.firstAsked), j.run.Header.Timeout))
-		j.stirred = true
-	}
-}
-
-// resumed is for the first step after a pause.
-func (j *journal) resumed() {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.letPromptArrive()
-	p := j.progress()
-	j.awaitUnprompted(p)
-	j.awaitJobs(p.jobs)
 }
 
 // limitFor is a time limit with room for what took so long, or nil if the usual one has that.

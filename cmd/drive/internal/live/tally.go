@@ -1,0 +1,101 @@
+package live
+
+import (
+	"slices"
+	"time"
+
+	"gopkg.in/yaml.v3"
+
+	"drive/engine/model"
+	"drive/engine/opencode"
+)
+
+// tally is what a journal knows of the model's requests, and of how many of them its steps wait for.
+type tally struct {
+	// prompted is set from a "submit", or the Enter after typed text, until the next look.
+	prompted bool
+	// awaited counts the requests that the steps so far wait for, and prompts the steps since that may start a turn.
+	awaited, prompts int
+	// awaitedJobs has the ids of those that ended in the middle of a turn, and that a step waits for.
+	awaitedJobs map[string]bool
+	// firstAsked and lastAsked are when the first and the last of so many requests were seen.
+	firstAsked, lastAsked time.Time
+	asked                 int
+	// strays counts, by the reply that they got, the requests of steps that were left out.
+	strays map[*model.Rule]int
+}
+
+// progress is how far the server has got.
+type progress struct {
+	requests int
+	jobs     []opencode.EndedJob
+	// behindDialog is set if a dialog is open, and subagents may have worked on since it opened.
+	behindDialog bool
+}
+
+func (j *journal) progress() progress {
+	p := progress{requests: j.run.Model.Asked(), jobs: j.endedJobs()}
+	beside := func(r *model.Request) bool { return r.Subagent && (r.Number > j.awaited || j.usesBackground()) }
+	p.behindDialog = p.requests > j.awaited && slices.ContainsFunc(j.run.Model.Requests(), beside) && j.run.AsksUser()
+	return p
+}
+
+// letPromptArrive waits while the last prompt is on its way to the model. The server seems idle for
+// a part of that time, and no step can wait for a point in it.
+func (j *journal) letPromptArrive() {
+	if j.prompted {
+		j.prompted = false
+		j.run.CatchUp(stockLimit, func() bool { return j.run.Model.Asked() > j.awaited })
+	}
+}
+
+// caughtUp is for a step that has waited for all the requests so far, but for those that came by themselves meanwhile.
+func (j *journal) caughtUp() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	p := j.progress()
+	j.awaitUnprompted(p)
+	j.awaited, j.prompts, j.prompted = p.requests, 0, false
+}
+
+// awaitRequests gives the options of the step that it writes down.
+func (j *journal) awaitRequests(count int) *yaml.Node {
+	inScenario := count
+	for _, left := range j.strays {
+		inScenario -= left
+	}
+	options := flow("count", flow("min", number(inScenario)))
+	options.LineComment = "# waits until the model has been asked so often"
+	j.append(&entry{node: step("expectRequests", options)})
+	j.awaited, j.prompts = count, 0
+	return options
+}
+
+// awaitUnprompted waits for a turn that OpenCode has begun by itself, as it does when a job in the background ends.
+// It was idle before that, so no other wait would. Nor would one wait for a subagent that works on behind a dialog.
+func (j *journal) awaitUnprompted(p progress) {
+	turns, last, notified := 0, 0, false
+	for _, request := range j.run.Model.Requests() {
+		if request.Number > j.awaited && request.Number <= p.requests && request.StartsTurn() {
+			turns, last = turns+1, request.Number
+			notified = notified || slices.ContainsFunc(p.jobs, func(job opencode.EndedJob) bool { return tells(request, job) && !j.awaitedJobs[job.ID] })
+		}
+	}
+	if p.behindDialog {
+		last = p.requests
+	}
+	if (turns > j.prompts || notified || p.behindDialog) && last > j.awaited {
+		set(j.awaitRequests(last), "timeout", limitFor(j.lastAsked.Sub(j.firstAsked), j.run.Header.Timeout))
+		j.stirred = true
+	}
+}
+
+// resumed is for the first step after a pause.
+func (j *journal) resumed() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.letPromptArrive()
+	p := j.progress()
+	j.awaitUnprompted(p)
+	j.awaitJobs(p.jobs)
+}
