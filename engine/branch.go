@@ -113,6 +113,7 @@ func (b *Branch) perform(ctx context.Context, step scenario.Step) error {
 	if err != nil {
 		return err
 	}
+	b.letSubagentsRun(ctx)
 	definition := b.Plan.language.steps[step.Verb]
 	switch {
 	case limit > 0 || definition.Traits.Has(Unhurried):

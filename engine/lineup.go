@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"time"
 
 	"drive/engine/model"
 )
@@ -33,12 +34,14 @@ func (p rank) before(other rank) bool {
 type lineup struct {
 	mu      sync.Mutex
 	waiting []rank
+	// stirred is set from when one joins until OpenCode has been seen at rest with none waiting.
+	stirred bool
 }
 
 func (l *lineup) join(p rank) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.waiting = append(l.waiting, p)
+	l.waiting, l.stirred = append(l.waiting, p), true
 }
 
 func (l *lineup) leave(p rank) {
@@ -52,6 +55,26 @@ func (l *lineup) isFirst(p rank) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	return !slices.ContainsFunc(l.waiting, func(other rank) bool { return other.before(p) })
+}
+
+func (l *lineup) isStirred() bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.stirred
+}
+
+func (l *lineup) calm() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.stirred = len(l.waiting) > 0
+}
+
+// letSubagentsRun comes before a step. The last one may have waited for one subagent, while the others were on their way.
+// It waits until they have all got as far as they can at once.
+func (r *Run) letSubagentsRun(ctx context.Context) {
+	for start := time.Now(); r.lineup.isStirred() && !r.Model.Trickling() && time.Since(start) < r.Scale(restLimit) && ctx.Err() == nil; r.lineup.calm() {
+		r.catchUp(ctx, restLimit, stillLooks, r.openTUIs(), r.Model.Trickling)
+	}
 }
 
 // serveSubagentStart answers the plugin once the subagent of a call may start.

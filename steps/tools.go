@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"drive/engine"
+	"drive/engine/model"
 	"drive/engine/tools"
 	"drive/scenario"
 )
@@ -20,7 +22,9 @@ func (n callName) fits(id, tool string) bool {
 }
 
 func (n callName) plan(s *engine.Survey) {
-	if n != "" {
+	if strings.HasPrefix(string(n), model.MadeUpID) {
+		s.Want(engine.CallName, string(n), `That id can be another on the next run. Give the toolCall an "id" of your own, and write that here.`)
+	} else if n != "" {
 		s.Want(engine.CallName, engine.ToolName(string(n)), fmt.Sprintf(`To control a tool, list it at the top of the file, as in "tools: [%s]".`, n))
 	}
 }

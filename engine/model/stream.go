@@ -124,13 +124,16 @@ func (s *stream) call(part ToolCall) error {
 	return s.breakOff("cut off")
 }
 
+// MadeUpID and a number are the id of a call that was given none.
+const MadeUpID = "drive_call_"
+
 // identify gives a call that is going out its id.
 func (m *Model) identify(call ToolCall) string {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	id := call.ID
 	for n := len(m.calls) + 1; id == ""; n++ {
-		free := fmt.Sprintf("drive_call_%d", n)
+		free := fmt.Sprint(MadeUpID, n)
 		if _, used := m.calls[free]; !used {
 			id = free
 		}

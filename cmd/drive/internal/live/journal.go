@@ -34,6 +34,8 @@ type entry struct {
 	rules  []*model.Rule
 	// request is the number of the one that it was given to at once, or 0.
 	request int
+	// took is the id of the call, if it is a "take".
+	took string
 	// answers is set if it scripts the model.
 	answers bool
 	// midway is set if it is an input that came while a command or a reply was moving on.

@@ -9,7 +9,8 @@ import (
 	"drive/engine/model"
 )
 
-const twinsNote = `Subagents ran side by side, and two of their requests cannot be told apart. If a check shows their replies swapped, give those replies a "when".`
+const twinsNote = `Subagents ran commands side by side that printed the same, so the replies marked "in turn" go to whichever is done first.
+If a check shows them swapped, have the commands print different words, and add those to each "when", as in {text: one, subagent: true}.`
 
 // pinReplies gives replies a "when" if sessions asked side by side, since their tools may end in another order next time.
 func (s *session) pinReplies(entries []*entry, d *Draft) {
@@ -36,7 +37,8 @@ func (s *session) pinReplies(entries []*entry, d *Draft) {
 		case request.Subagent && len(rivals) > 0 && text != "":
 			when = flow("text", literal(text), "subagent", word("true"))
 		case request.Subagent && (len(rivals) > 0 || background):
-			if when = flow("subagent", word("true")); len(rivals) > 0 {
+			if when = flow("subagent", word("true")); len(rivals) > 0 && s.followsCommand(request) {
+				when.LineComment = "# in turn"
 				d.Notes = append(d.Notes, twinsNote)
 			}
 		case background && slices.ContainsFunc(requests[n:], func(r *model.Request) bool { return r.Subagent }):
@@ -50,6 +52,14 @@ func (s *session) pinReplies(entries []*entry, d *Draft) {
 			set(e.node, "queue", mapping("when", when, "reply", options))
 		}
 	}
+}
+
+// followsCommand reports whether a request has the result of a real command. Other tools end in the order of their calls.
+func (s *session) followsCommand(request *model.Request) bool {
+	_, controlled := s.Tools.Tool("shell")
+	native, _ := s.install.Line.NativeCall("shell", nil)
+	answer := len(request.Messages) - len(request.NewMessages()) - 1
+	return !controlled && answer >= 0 && strings.Contains(request.Messages[answer].Text, "\n"+native+" {")
 }
 
 // sameTurn is a request with the subagents' requests around it, up to their parent's on both sides.

@@ -81,7 +81,8 @@ func (s *session) draft(path string) (*Draft, error) {
 		d.Notes = append(d.Notes, jobNote)
 	}
 	for n, e := range entries {
-		entries[n] = &entry{node: clone(e.node), dir: e.dir, checks: e.checks, rules: e.rules, request: e.request, answers: e.answers, midway: e.midway}
+		entries[n] = new(*e)
+		entries[n].node = clone(e.node)
 	}
 	s.journal.mu.Unlock()
 	if overflowed {
@@ -90,6 +91,7 @@ func (s *session) draft(path string) (*Draft, error) {
 
 	folder := filepath.Dir(path)
 	s.pinReplies(entries, d)
+	nameCalls(entries)
 	list, err := s.listSteps(entries, folder, d)
 	if err != nil {
 		return nil, err

@@ -58,11 +58,14 @@ func (s *session) doStep(ctx context.Context, a action, response *Response) erro
 	}
 	switch {
 	case is(a.step.Verb, "waitForIdle", "screenshot", "report"):
-		s.journal.caughtUp() // What came while it waited had no need of it, and must not come after it next time.
+		s.journal.caughtUp(true) // What came while it waited had no need of it, and must not come after it next time.
 		s.journal.add(e)
 	case is(a.step.Verb, "reply", "release", "take"):
+		if a.step.Verb == "take" {
+			e.took = s.Taken[len(s.Taken)-1].ID
+		}
 		s.journal.add(e)
-		s.journal.caughtUp()
+		s.journal.caughtUp(false)
 	default:
 		s.journal.add(e)
 	}

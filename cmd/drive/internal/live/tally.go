@@ -29,14 +29,16 @@ type tally struct {
 type progress struct {
 	requests int
 	jobs     []opencode.EndedJob
-	// behindDialog is set if a dialog is open, and subagents may have worked on since it opened.
-	behindDialog bool
+	// subagents is set if they have been at work since the requests that the steps wait for.
+	// unawaited is set if no wait but one for their requests would cover that, since the turn stands open elsewhere.
+	subagents, unawaited bool
 }
 
 func (j *journal) progress() progress {
 	p := progress{requests: j.run.Model.Asked(), jobs: j.endedJobs()}
 	beside := func(r *model.Request) bool { return r.Subagent && (r.Number > j.awaited || j.usesBackground()) }
-	p.behindDialog = p.requests > j.awaited && slices.ContainsFunc(j.run.Model.Requests(), beside) && j.run.AsksUser()
+	p.subagents = p.requests > j.awaited && slices.ContainsFunc(j.run.Model.Requests(), beside)
+	p.unawaited = p.subagents && (j.run.StandsOpen() || j.run.AsksUser())
 	return p
 }
 
@@ -49,11 +51,12 @@ func (j *journal) letPromptArrive() {
 	}
 }
 
-// caughtUp is for a step that has waited for all the requests so far, but for those that came by themselves meanwhile.
-func (j *journal) caughtUp() {
+// caughtUp is for a step that has waited for the requests so far, of all sessions or of one.
+func (j *journal) caughtUp(allSessions bool) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	p := j.progress()
+	p.unawaited = p.unawaited || p.subagents && !allSessions
 	j.awaitUnprompted(p)
 	j.awaited, j.prompts, j.prompted = p.requests, 0, false
 }
@@ -72,7 +75,7 @@ func (j *journal) awaitRequests(count int) *yaml.Node {
 }
 
 // awaitUnprompted waits for a turn that OpenCode has begun by itself, as it does when a job in the background ends.
-// It was idle before that, so no other wait would. Nor would one wait for a subagent that works on behind a dialog.
+// It was idle before that, so no other wait would. Nor would one wait for a subagent that works on behind a dialog, a hold or a call.
 func (j *journal) awaitUnprompted(p progress) {
 	turns, last, notified := 0, 0, false
 	for _, request := range j.run.Model.Requests() {
@@ -81,10 +84,10 @@ func (j *journal) awaitUnprompted(p progress) {
 			notified = notified || slices.ContainsFunc(p.jobs, func(job opencode.EndedJob) bool { return tells(request, job) && !j.awaitedJobs[job.ID] })
 		}
 	}
-	if p.behindDialog {
+	if p.unawaited {
 		last = p.requests
 	}
-	if (turns > j.prompts || notified || p.behindDialog) && last > j.awaited {
+	if (turns > j.prompts || notified || p.unawaited) && last > j.awaited {
 		set(j.awaitRequests(last), "timeout", limitFor(j.lastAsked.Sub(j.firstAsked), j.run.Header.Timeout))
 		j.stirred = true
 	}
