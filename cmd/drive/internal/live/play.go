@@ -114,6 +114,9 @@ func (s *session) play(ctx context.Context, actions []action, response *Response
 			paused = false
 			s.resume(ctx, a)
 		}
+		if !a.scripted && !slices.ContainsFunc(actions[:n], stirs) {
+			a.node = s.unhurried(a)
+		}
 		s.journal.allowStock(!spoken && !asks(verb) && !holds(a.step, answers))
 		due := asks(verb) && !spoken && len(s.Model.Queued()) == 0 && !s.Model.Serves() && s.AtRest()
 		response.Reading = ""
@@ -127,6 +130,25 @@ func (s *session) play(ctx context.Context, actions []action, response *Response
 		s.stockDue = due || s.stockDue && !holds(a.step, answers)
 	}
 	return nil
+}
+
+func stirs(a action) bool { return !waits(a.step.Verb) && a.step.Verb != "queue" }
+
+// unhurried is an action's YAML without a short "timeout", for when the pause before it has given it a head start.
+func (s *session) unhurried(a action) *yaml.Node {
+	if a.command != nil || len(a.step.Children()) > 0 {
+		return a.node
+	}
+	if _, limit, err := a.step.Resolve(s.Scope); err != nil || limit == 0 || limit >= s.Header.Timeout {
+		return a.node
+	}
+	node := clone(a.node)
+	options := field(node, a.step.Verb)
+	set(node, "timeout", nil)
+	if set(options, "timeout", nil); options.Tag == "!!null" || options.Kind == yaml.MappingNode && len(options.Content) == 0 {
+		return step(a.step.Verb, nil)
+	}
+	return node
 }
 
 // resume is for the first input after a pause. A command writes down its own waits.
