@@ -91,7 +91,7 @@ func (r *Run) beforeReply(ctx context.Context, request *model.Request) {
 	}
 }
 
-// awaitTurn waits until OpenCode has dealt with all that comes before the place. While a reply
+// awaitTurn waits until OpenCode has dealt with all of a lower rank. While a reply
 // is streamed slowly there is no rest to wait for, and the scenario means the others to run beside it.
 func (r *Run) awaitTurn(ctx context.Context, p rank, opensSession bool) {
 	r.lineup.join(p)

@@ -13,8 +13,8 @@ import (
 // The notice of a job that ends in the middle of a turn goes out with the next request, and else makes a request of its own.
 // A scenario gets through the turn sooner, so it must wait for the job where the turn stood open.
 
-const jobNote = `A job in the background ended while a tool was running or a prompt was on its way. On another run it can end later,
-and then needs a reply of its own. If the scenario fails there, add "waitForJobs" before that prompt, and that reply.`
+const jobNote = `A job in the background ended while a tool was running. On another run it can end later, and the model is then asked once more.
+If the scenario fails there, start the reply that calls that tool with {hold: job}. Then add "waitForJobs" and "release: job" after its "submit".`
 
 // usesBackground is false unless the model has been told of something in the background.
 func (j *journal) usesBackground() bool {

@@ -227,7 +227,7 @@ func gist(text string) string {
 }
 
 // answered puts a reply after all earlier ones, and before the prompt that asked for it if that comes later.
-// No wait that follows the prompt can then be kept waiting by it, but for one for a job that ended first.
+// No wait that follows the prompt can then be kept waiting by it. It stays behind a "waitForJobs", which is there to delay it.
 func (j *journal) answered(e *entry, said string) {
 	at := len(j.entries)
 	for at > 0 && !j.entries[at-1].answers && verbOf(j.entries[at-1].node) != "waitForJobs" {

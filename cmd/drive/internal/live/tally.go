@@ -36,7 +36,8 @@ type progress struct {
 
 func (j *journal) progress() progress {
 	p := progress{requests: j.run.Model.Asked(), jobs: j.endedJobs()}
-	beside := func(r *model.Request) bool { return r.Subagent && (r.Number > j.awaited || j.usesBackground()) }
+	background := j.usesBackground()
+	beside := func(r *model.Request) bool { return r.Subagent && (r.Number > j.awaited || background) }
 	p.subagents = p.requests > j.awaited && slices.ContainsFunc(j.run.Model.Requests(), beside)
 	p.unawaited = p.subagents && (j.run.StandsOpen() || j.run.AsksUser())
 	return p
