@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"slices"
 
 	"drive/engine/opencode"
 )
@@ -40,8 +39,6 @@ func (r *Run) awaitOtherAnswers(ctx context.Context) {
 	faults := r.Network.Faults()
 	ctx, cancel := r.limit(ctx, restLimit+2*(faults.Latency+faults.Jitter))
 	defer cancel()
-	busy := func() bool {
-		return r.Network.Moving() || r.serverBusy() || slices.ContainsFunc(r.openTUIs(), (*TUI).busy)
-	}
+	busy := func() bool { return r.Network.Moving() || r.anyBusy(r.openTUIs()) }
 	_ = awaitQuiet(ctx, restLooks, restInterval, busy, func() bool { return false })
 }

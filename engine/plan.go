@@ -84,11 +84,16 @@ func (s *Survey) refuseAt(pos scenario.Pos, format string, args ...any) {
 
 // Add gives the step more traits.
 func (s *Survey) Add(traits Trait) {
-	s.plan.traits |= traits
 	what := s.step.Verb
 	if traits.Has(UsesSemantics) {
 		what = "a target with role, label, id or a state"
 	}
+	s.AddFor(what, traits)
+}
+
+// AddFor is Add for the traits that only a part of the step has. Messages name that part.
+func (s *Survey) AddFor(what string, traits Trait) {
+	s.plan.traits |= traits
 	switch {
 	case traits.Has(UsesServer|UsesV2|UsesSemantics) && s.plan.Header.Program != nil:
 		s.Refuse(`%s needs OpenCode, but this scenario runs a program. Remove one or the other.`, what)

@@ -111,12 +111,17 @@ func (t *TUI) awaitInterruptible(ctx context.Context) {
 func (r *Run) catchUp(ctx context.Context, limit time.Duration, looks int, tuis []*TUI, done func() bool) {
 	ctx, cancel := r.limit(ctx, limit)
 	defer cancel()
-	busy := func() bool { return r.serverBusy() || r.inTransit() || slices.ContainsFunc(tuis, (*TUI).busy) }
+	busy := func() bool { return r.inTransit() || r.anyBusy(tuis) }
 	_ = awaitQuiet(ctx, looks, lookInterval, busy, done)
 }
 
 func (r *Run) inTransit() bool {
 	return r.Network != nil && r.Network.Carrying() && !r.Network.Faults().Blackhole
+}
+
+// anyBusy reports whether the server or one of the TUIs has work to do.
+func (r *Run) anyBusy(tuis []*TUI) bool {
+	return r.serverBusy() || slices.ContainsFunc(tuis, (*TUI).busy)
 }
 
 func (r *Run) serverBusy() bool {

@@ -80,6 +80,8 @@ type Run struct {
 	// awaited has the ids of the sessions that a TUI's request no longer waits for.
 	awaited sync.Map
 	lineup  lineup
+	// heldResults has the reason for each of the plugin's requests that waits for jobs.
+	heldResults sync.Map
 	// workflow and its private server are nil in a sealed run.
 	workflow *Workflow
 	private  *opencode.Private
@@ -170,6 +172,7 @@ func (r *Run) listen() error {
 	mux := http.NewServeMux()
 	mux.Handle("POST /v1/chat/completions", r.Model)
 	mux.HandleFunc("POST /subagent", r.serveSubagentStart)
+	mux.HandleFunc("POST /result", r.serveResult)
 	if err = r.serve(mux); err == nil && r.Plan.UsesOpenCode() {
 		r.Network, err = relay.Start(r.admit)
 	}

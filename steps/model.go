@@ -66,6 +66,12 @@ func (a answer) Plan(s *engine.Survey) {
 	}
 }
 
+func (a answer) PlanKnown(s *engine.Survey) {
+	if slices.ContainsFunc(a.parts(), func(p part) bool { return p.ToolCall != nil && p.ToolCall.AfterJobs > 0 }) {
+		s.AddFor("afterJobs", engine.UsesV2)
+	}
+}
+
 // rule scripts the answer, and has the scenario fail if it ends at one of its holds.
 func (a answer) rule(b *engine.Branch) *model.Rule {
 	rule := &model.Rule{When: a.When.condition()}

@@ -45,9 +45,10 @@ type interruption struct {
 }
 
 type toolCall struct {
-	Name  string         `opt:"name,short,required,nonempty" doc:"The tool, by OpenCode 2's name."`
-	Input map[string]any `opt:"input" doc:"Its arguments."`
-	ID    string         `opt:"id,nonempty" doc:"A name for this call, for the steps that deal with it."`
+	Name      string         `opt:"name,short,required,nonempty" doc:"The tool, by OpenCode 2's name."`
+	Input     map[string]any `opt:"input" doc:"Its arguments."`
+	ID        string         `opt:"id,nonempty" doc:"A name for this call, for the steps that deal with it."`
+	AfterJobs int            `opt:"afterJobs" min:"1" doc:"Holds the tool's result until so many of its session's jobs in the background have ended. The model then hears of both at once."`
 	interruption
 }
 
@@ -168,7 +169,7 @@ func (p part) script(pos scenario.Pos) (model.Part, *model.Hold) {
 		}
 		return model.ToolCall{
 			ID: k.ToolCall.ID, Name: engine.ToolName(k.ToolCall.Name), Input: k.ToolCall.Input, Pace: pace,
-			CutAfter: broken.CutAfter, HoldAfter: broken.HoldAfter, Hold: hold, Origin: origin,
+			CutAfter: broken.CutAfter, HoldAfter: broken.HoldAfter, Hold: hold, AfterJobs: k.ToolCall.AfterJobs, Origin: origin,
 		}, hold
 	case hold != nil:
 		return hold, hold

@@ -46,7 +46,11 @@ func saveInstance(ctx context.Context, entry *live.Entry, path string) (*live.Dr
 }
 
 func announceDraft(path string, draft *live.Draft) {
-	announceScenario(path)
+	if draft.Invalid {
+		printLines("Wrote " + path + ".")
+	} else {
+		announceScenario(path)
+	}
 	for _, note := range draft.Notes {
 		notef("%s", note)
 	}

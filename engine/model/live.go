@@ -35,11 +35,25 @@ func (m *Model) RepliesSince(asked int) (replies []*Rule) {
 	return replies
 }
 
+// ReplyTo is the reply of a request, or nil.
+func (m *Model) ReplyTo(r *Request) *Rule {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return r.rule
+}
+
 // Queued lists the rules that still wait for a request.
 func (m *Model) Queued() []*Rule {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return slices.Clone(m.queue)
+}
+
+// Newest is the rule that was queued last, even if a request has taken it.
+func (m *Model) Newest() *Rule {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.newest
 }
 
 // Serves reports whether Serve was ever called.

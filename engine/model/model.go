@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"sync"
+	"time"
 
 	"drive/engine/events"
 	"drive/engine/wake"
@@ -38,6 +39,7 @@ type Model struct {
 
 	mu            sync.Mutex
 	queue, served []*Rule
+	newest        *Rule
 	requests      []*Request
 	waiting       []*Request
 	held          []*stop
@@ -55,11 +57,6 @@ type Model struct {
 	rounds map[string]int
 	// texts holds one copy of each text that requests repeat.
 	texts map[string]string
-}
-
-type madeCall struct {
-	number int
-	origin any
 }
 
 // New makes a model with nothing to say yet.
@@ -103,7 +100,7 @@ func (m *Model) admit(r *Request) {
 				m.share(&r.Messages[i].Text)
 			}
 			m.requests = append(m.requests, r)
-			r.Number = m.forgotten + len(m.requests)
+			r.Number, r.Came = m.forgotten+len(m.requests), time.Now()
 			sent := &events.Request{Number: r.Number, Kind: string(r.Kind), Subagent: r.Subagent, News: r.News(), Tools: slices.Clone(r.Tools)}
 			if n := len(m.requests); n == 1 || m.requests[n-2].System != r.System {
 				sent.System = r.System
@@ -146,20 +143,6 @@ func (m *Model) Waiting() []*Request {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return slices.Clone(m.waiting)
-}
-
-// Origin is that of the tool call that went out with this id, or nil.
-func (m *Model) Origin(callID string) any {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.calls[callID].origin
-}
-
-// CallNumber is the place of the last tool call with this id among all that went out.
-func (m *Model) CallNumber(callID string) int {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.calls[callID].number
 }
 
 // Streaming reports whether a reply is being sent.

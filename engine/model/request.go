@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 )
 
 // Kind is why a request was made.
@@ -21,6 +22,7 @@ const (
 type Request struct {
 	// Number counts from 1, in order of arrival. Title requests have none.
 	Number   int
+	Came     time.Time
 	Kind     Kind
 	Session  string
 	Subagent bool
@@ -30,6 +32,8 @@ type Request struct {
 	Tools []string
 
 	rule *Rule
+	// ended has the indexes of the reply's calls, in the order of their results.
+	ended []int
 }
 
 // Message is one entry of a conversation. Role is "user", "assistant" or "tool".
@@ -56,7 +60,7 @@ func (r *Request) OpensSession() bool {
 }
 
 // GetsToolCall is for a request that has its reply.
-func (r *Request) GetsToolCall() bool { return r.rule.callsTool() }
+func (r *Request) GetsToolCall() bool { return r.rule.calls() > 0 }
 
 // StartsTurn reports whether it comes of a message to a top-level session, and not of a tool's result.
 func (r *Request) StartsTurn() bool {

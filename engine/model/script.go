@@ -35,6 +35,8 @@ type (
 		Pace                Pace
 		CutAfter, HoldAfter *int
 		Hold                *Hold
+		// AfterJobs is for the caller of CallEnded.
+		AfterJobs int
 		// Origin is the caller's own note of where the call comes from.
 		Origin any
 	}
@@ -99,8 +101,14 @@ type Rule struct {
 	left, sent int
 }
 
-func (r *Rule) callsTool() bool {
-	return slices.ContainsFunc(r.Parts, func(part Part) bool { _, ok := part.(ToolCall); return ok })
+// calls counts the tool calls in the reply.
+func (r *Rule) calls() (count int) {
+	for _, part := range r.Parts {
+		if _, is := part.(ToolCall); is {
+			count++
+		}
+	}
+	return count
 }
 
 // maxRounds is how many served replies in a row may call a tool in one session.
@@ -118,7 +126,7 @@ func (m *Model) Looping(r *Request) bool {
 // Queue has the rule answer the next requests that fit, so many times.
 func (m *Model) Queue(rule *Rule, times int) {
 	m.change(func() {
-		rule.left = times
+		rule.left, m.newest = times, rule
 		m.queue = append(m.queue, rule)
 		m.assign()
 	})
@@ -172,7 +180,7 @@ func (m *Model) take(r *Request) *Rule {
 		}
 		switch {
 		case r.Kind != Turn:
-		case !rule.callsTool():
+		case rule.calls() == 0:
 			delete(m.rounds, r.Session)
 		case m.rounds[r.Session] == maxRounds:
 			return nil

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"math/rand/v2"
 	"net/http"
 	"strings"
@@ -94,7 +93,7 @@ func (s *stream) call(part ToolCall) error {
 		input = map[string]any{}
 	}
 	index := len(s.calls)
-	s.calls = append(s.calls, wireCall{Index: index, ID: s.model.identify(part), Type: "function", Function: wireFunction{Name: name}})
+	s.calls = append(s.calls, wireCall{Index: index, ID: s.identify(part), Type: "function", Function: wireFunction{Name: name}})
 	s.finish = "tool_calls"
 	if err := s.delta(wireDelta{ToolCalls: s.calls[index:]}); err != nil {
 		return err
@@ -122,25 +121,6 @@ func (s *stream) call(part ToolCall) error {
 		return err
 	}
 	return s.breakOff("cut off")
-}
-
-// MadeUpID and a number are the id of a call that was given none.
-const MadeUpID = "drive_call_"
-
-// identify gives a call that is going out its id.
-func (m *Model) identify(call ToolCall) string {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	id := call.ID
-	for n := len(m.calls) + 1; id == ""; n++ {
-		free := fmt.Sprint(MadeUpID, n)
-		if _, used := m.calls[free]; !used {
-			id = free
-		}
-	}
-	m.made++
-	m.calls[id] = madeCall{m.made, call.Origin}
-	return id
 }
 
 // chunks streams text. The same text is always cut at the same places.

@@ -19,8 +19,8 @@ type API interface {
 	// Messages is a session's record, oldest first.
 	Messages(ctx context.Context, session string) ([]Message, error)
 	Activity(ctx context.Context) (Activity, error)
-	// EndedJobs lists those of all sessions.
-	EndedJobs(ctx context.Context) ([]EndedJob, error)
+	// EndedJobs lists those of the given sessions, or else of all, each session's in the order of their notices.
+	EndedJobs(ctx context.Context, sessions ...string) ([]EndedJob, error)
 	// HintDue is when the screen gains a hint for the last of the calls that run now, or the zero time if it will not.
 	HintDue(ctx context.Context) (time.Time, error)
 	// EarlySession is the session that a TUI's request asks about, if the TUI may still be creating it, or "".

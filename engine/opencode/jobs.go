@@ -8,13 +8,15 @@ import (
 
 // EndedJob is a command or a subagent that ran in the background.
 type EndedJob struct {
+	// Name is what OpenCode has called the job since its start.
+	Name, Session string
 	// ID is that of the Notice, which tells the model how the job ended.
 	ID, Notice string
 	// Untold is set while the notice waits for the session's next request.
 	Untold bool
 }
 
-func (apiV1) EndedJobs(context.Context) ([]EndedJob, error) { return nil, nil }
+func (apiV1) EndedJobs(context.Context, ...string) ([]EndedJob, error) { return nil, nil }
 
 // noticeV2 has neither id if it is about something else, such as a command that was typed after "!".
 type noticeV2 struct {
@@ -22,26 +24,35 @@ type noticeV2 struct {
 	Metadata struct{ JobID, ChildID string }
 }
 
-func (a apiV2) EndedJobs(ctx context.Context) (jobs []EndedJob, err error) {
-	add := func(id string, notice noticeV2, untold bool) {
-		if cmp.Or(notice.Metadata.JobID, notice.Metadata.ChildID) != "" && !slices.ContainsFunc(jobs, func(job EndedJob) bool { return job.ID == id }) {
-			jobs = append(jobs, EndedJob{id, notice.Text, untold})
+func (a apiV2) EndedJobs(ctx context.Context, sessions ...string) (jobs []EndedJob, err error) {
+	if len(sessions) == 0 {
+		all, err := a.Sessions(ctx)
+		if err != nil {
+			return nil, err
+		}
+		for _, session := range all {
+			sessions = append(sessions, session.ID)
 		}
 	}
-	sessions, err := a.Sessions(ctx)
 	for _, session := range sessions {
+		add := func(id string, notice noticeV2, untold bool) {
+			name := cmp.Or(notice.Metadata.JobID, notice.Metadata.ChildID)
+			if name != "" && !slices.ContainsFunc(jobs, func(job EndedJob) bool { return job.ID == id }) {
+				jobs = append(jobs, EndedJob{Name: name, Session: session, ID: id, Notice: notice.Text, Untold: untold})
+			}
+		}
 		// A notice moves from the inbox to the messages, so in this order none is missed.
 		var inbox envelope[[]struct {
 			ID      string
 			Payload noticeV2
 		}]
-		if err := a.get(ctx, sessionV2(session.ID)+"/inbox", &inbox); err != nil {
+		if err := a.get(ctx, sessionV2(session)+"/inbox", &inbox); err != nil {
 			return nil, err
 		}
 		told, err := allPages[struct {
 			ID string
 			noticeV2
-		}](ctx, a.Client, sessionV2(session.ID)+"/message", "type=synthetic")
+		}](ctx, a.Client, sessionV2(session)+"/message", "type=synthetic")
 		if err != nil {
 			return nil, err
 		}
@@ -52,5 +63,5 @@ func (a apiV2) EndedJobs(ctx context.Context) (jobs []EndedJob, err error) {
 			add(item.ID, item.Payload, true)
 		}
 	}
-	return jobs, err
+	return jobs, nil
 }

@@ -51,12 +51,13 @@ async function nextTools(bridge, applied, signal) {
 }
 
 /**
- * Waits until a call's subagent may start. drive starts them one by one.
+ * Waits until drive lets a call go on.
  * @param {Bridge} bridge
+ * @param {"subagent" | "result"} point The start of its subagent, since those start one by one, or its result.
  * @param {string} callID
  */
-async function awaitSubagentTurn(bridge, callID) {
-  if (!bridge.realModel) await fetch(`${bridge.url}/subagent?call=${encodeURIComponent(callID)}`, { method: "POST", timeout: false })
+async function awaitLeave(bridge, point, callID) {
+  if (!bridge.realModel) await fetch(`${bridge.url}/${point}?call=${encodeURIComponent(callID)}`, { method: "POST", timeout: false })
 }
 
 /**

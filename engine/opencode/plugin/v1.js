@@ -86,7 +86,7 @@ export const Drive = async (plugin) => {
       else Object.assign(definition, builtins.get(toolID))
     },
     "tool.execute.before": async (call) => {
-      if (call.tool === "task") await awaitSubagentTurn(bridge, call.callID)
+      if (call.tool === "task") await awaitLeave(bridge, "subagent", call.callID)
     },
     "chat.headers": async ({ agent }, request) => {
       if (!bridge.realModel) request.headers["x-drive-kind"] = agent === "compaction" || agent === "title" ? agent : "primary"

@@ -253,9 +253,10 @@ export default {
     await ctx.shell.hook("create.before", (shell) => shells.swap(shell))
     for (const request of ["context", "compaction", "generate"]) await ctx.session.hook(request, offerDoubles)
     await ctx.tool.hook("execute.before", async (call) => {
-      if (call.tool === "subagent") await awaitSubagentTurn(bridge, call.id)
+      if (call.tool === "subagent") await awaitLeave(bridge, "subagent", call.id)
     })
     await ctx.tool.hook("execute.after", nameAsExecute)
+    await ctx.tool.hook("execute.after", (call) => awaitLeave(bridge, "result", call.id))
     await ctx.tool.transform((tools) => {
       for (const tool of set.tools) {
         if (!tool.builtin) {

@@ -32,8 +32,10 @@ type entry struct {
 	// checks are those that it left for a scenario's end, and rules the replies that it left in the queue.
 	checks []func() error
 	rules  []*model.Rule
-	// request is the number of the one that it was given to at once, or 0.
-	request int
+	// reply is what it scripts, if it is a "queue" or a "reply".
+	reply *model.Rule
+	// jobs are the ids of those that it is the first to wait for, if it is a "waitForJobs".
+	jobs []string
 	// took is the id of the call, if it is a "take".
 	took string
 	// answers is set if it scripts the model.
@@ -135,7 +137,7 @@ func (j *journal) add(e *entry) {
 	j.append(e)
 	j.prompted = j.prompted || verbOf(e.node) == "submit"
 	if verbOf(e.node) == "waitForJobs" {
-		j.passJobs(j.endedJobs())
+		j.passJobs(e, j.endedJobs())
 	}
 	if is(verbOf(e.node), "openTui", "useTui", "closeTui") {
 		j.late = late{}
@@ -193,16 +195,13 @@ func (j *journal) allowStock(allowed bool) {
 func (j *journal) answer() {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	if asked := j.run.Model.Asked(); asked > j.asked {
-		j.asked, j.firstAsked, j.lastAsked = asked, cmp.Or(j.firstAsked, time.Now()), time.Now()
-	}
 	for _, request := range j.run.Model.Waiting() {
 		if rule := (&model.Rule{Parts: []model.Part{model.Text{Text: StockAnswer}}}); j.stock && j.run.Model.Answer(request, rule) {
 			value := literal(StockAnswer)
 			if when := j.unserved(request); when != "" {
 				value = flow("when", literal(when), "reply", value)
 			}
-			j.answered(&entry{node: step("queue", value), rules: []*model.Rule{rule}}, StockAnswer)
+			j.answered(&entry{node: step("queue", value), rules: []*model.Rule{rule}, reply: rule}, StockAnswer)
 		}
 	}
 }

@@ -9,18 +9,14 @@ import (
 	"drive/engine/model"
 )
 
-const twinsNote = `Subagents ran commands side by side that printed the same, so the replies marked "in turn" go to whichever is done first.
-If a check shows them swapped, have the commands print different words, and add those to each "when", as in {text: one, subagent: true}.`
+const twinsNote = `Subagents ran tools side by side that gave the same, so the replies marked "in turn" go to whichever is done first.
+If a check shows them swapped, have the tools give different words, and add those to each "when", as in {text: one, subagent: true}.`
 
 // pinReplies gives replies a "when" if sessions asked side by side, since their tools may end in another order next time.
 func (s *session) pinReplies(entries []*entry, d *Draft) {
-	requests, replies := s.Model.Requests(), s.Model.RepliesSince(0)
-	background := slices.ContainsFunc(entries, func(e *entry) bool { return e.answers && mentions(e.node, "background") })
+	requests, background := s.Model.Requests(), s.journal.usesBackground()
 	for _, e := range entries {
-		n := slices.IndexFunc(requests, func(r *model.Request) bool { return r.Number == e.request })
-		if len(e.rules) == 1 {
-			n = slices.Index(replies[:min(len(replies), len(requests))], e.rules[0])
-		}
+		n := slices.IndexFunc(requests, func(r *model.Request) bool { return e.reply != nil && s.Model.ReplyTo(r) == e.reply })
 		options := field(e.node, "queue")
 		if n < 0 || options == nil || field(options, "when") != nil || field(options, "times") != nil || requests[n].Kind != model.Turn {
 			continue
@@ -37,7 +33,7 @@ func (s *session) pinReplies(entries []*entry, d *Draft) {
 		case request.Subagent && len(rivals) > 0 && text != "":
 			when = flow("text", literal(text), "subagent", word("true"))
 		case request.Subagent && (len(rivals) > 0 || background):
-			if when = flow("subagent", word("true")); len(rivals) > 0 && s.followsCommand(request) {
+			if when = flow("subagent", word("true")); len(rivals) > 0 && s.followsSlowTool(requests, n) {
 				when.LineComment = "# in turn"
 				d.Notes = append(d.Notes, twinsNote)
 			}
@@ -54,12 +50,19 @@ func (s *session) pinReplies(entries []*entry, d *Draft) {
 	}
 }
 
-// followsCommand reports whether a request has the result of a real command. Other tools end in the order of their calls.
-func (s *session) followsCommand(request *model.Request) bool {
-	_, controlled := s.Tools.Tool("shell")
-	native, _ := s.install.Line.NativeCall("shell", nil)
-	answer := len(request.Messages) - len(request.NewMessages()) - 1
-	return !controlled && answer >= 0 && strings.Contains(request.Messages[answer].Text, "\n"+native+" {")
+// followsSlowTool reports whether requests[n] has the result of a real tool that takes its own time, such as a command.
+// Other tools end in the order of their calls.
+func (s *session) followsSlowTool(requests []*model.Request, n int) bool {
+	before := previous(requests, n)
+	if before < 0 {
+		return false
+	}
+	reply := s.Model.ReplyTo(requests[before])
+	return reply != nil && slices.ContainsFunc(reply.Parts, func(part model.Part) bool {
+		call, calls := part.(model.ToolCall)
+		_, controlled := s.Tools.Tool(call.Name)
+		return calls && !controlled && !is(call.Name, "edit", "glob", "grep", "patch", "question", "read", "skill", "subagent", "todowrite", "write")
+	})
 }
 
 // sameTurn is a request with the subagents' requests around it, up to their parent's on both sides.

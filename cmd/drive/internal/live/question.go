@@ -129,7 +129,7 @@ func (s *session) answer(ctx context.Context, request *model.Request, text strin
 	s.journal.beforeAnswer()
 	before := s.Model.Queued()
 	err = s.Do(ctx, parsed)
-	e := &entry{node: parse([]byte(written)), checks: s.collect(&Response{}), request: request.Number}
+	e := &entry{node: parse([]byte(written)), checks: s.collect(&Response{}), reply: s.Model.Newest()}
 	e.rules = s.queuedSince(before)
 	if err == nil && slices.Contains(s.Model.Waiting(), request) && len(e.rules) > 0 {
 		s.Model.Withdraw(e.rules)

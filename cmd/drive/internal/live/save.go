@@ -41,6 +41,8 @@ type Draft struct {
 	Copies map[string]string
 	// Notes say what was left out.
 	Notes []string
+	// Invalid is set by Write if the file cannot be run as it is. The last note says why.
+	Invalid bool
 }
 
 // Write makes the draft's folder, and has create make its file. It overwrites nothing.
@@ -67,7 +69,7 @@ func (d *Draft) Write(path string, create func(path, text string) error) (err er
 		return err
 	}
 	if _, err := steps.Language().Plans(path, scenario.Inputs{}); err != nil {
-		d.Notes = append(d.Notes, "It needs a change before it can run:\n"+err.Error())
+		d.Notes, d.Invalid = append(d.Notes, "It needs a change before it can run:\n"+err.Error()), true
 	}
 	return nil
 }
@@ -77,13 +79,11 @@ func (s *session) draft(path string) (*Draft, error) {
 	s.journal.mu.Lock()
 	d, longestWork := &Draft{Notes: slices.Clone(s.journal.gaps)}, s.journal.longestWork
 	entries, overflowed, secrets := slices.Clone(s.journal.entries), s.journal.overflowed, maps.Clone(s.journal.secrets)
-	if s.journal.strayNotice() {
-		d.Notes = append(d.Notes, jobNote)
-	}
 	for n, e := range entries {
 		entries[n] = new(*e)
 		entries[n].node = clone(e.node)
 	}
+	longestWork += s.journal.pinJobs(entries, d)
 	s.journal.mu.Unlock()
 	if overflowed {
 		return nil, fmt.Errorf("more was done than a scenario can hold, which is %d steps or %d MB. Start a new instance.", maxEntries, scenario.MaxFileSize>>20)

@@ -22,6 +22,8 @@ type deed struct {
 	decided *moment
 	checks  []func() error
 	rules   []*model.Rule
+	// reply is as in an entry.
+	reply *model.Rule
 	// asked is the number of requests before it.
 	asked  int
 	failed bool
@@ -55,6 +57,9 @@ func (s *session) doStep(ctx context.Context, a action, response *Response) erro
 			err = fmt.Errorf("%w\nA prompt from an earlier send has already had the stock answer. Send \"queue\" before it, or \"reply\" together with it.\nA reply that was queued earlier also goes first.", err)
 		}
 		return err
+	}
+	if is(a.step.Verb, "queue", "reply") {
+		e.reply = deeds[0].reply
 	}
 	switch {
 	case is(a.step.Verb, "waitForIdle", "screenshot", "report"):
@@ -105,6 +110,9 @@ func (s *session) doWatched(ctx context.Context, step scenario.Step, response *R
 		}
 		err := do()
 		d.checks, d.rules, d.failed = s.collect(response), s.queuedSince(before), err != nil
+		if is(step.Verb, "queue", "reply") {
+			d.reply = s.Model.Newest()
+		}
 		if n := len(deeds); n > maxEntries { // No journal can hold them one by one.
 			deeds[n-1].checks, deeds[n-1].rules = append(deeds[n-1].checks, d.checks...), append(deeds[n-1].rules, d.rules...)
 		} else {
@@ -128,7 +136,7 @@ func (s *session) salvage(deeds []*deed) {
 		if d.failed && !given {
 			continue
 		}
-		e := &entry{node: tidy(d.step.Standalone(d.scope)), checks: d.checks, rules: d.rules, answers: holds(d.step, answers)}
+		e := &entry{node: tidy(d.step.Standalone(d.scope)), checks: d.checks, rules: d.rules, reply: d.reply, answers: holds(d.step, answers)}
 		e.dir, _ = filepath.Abs(filepath.Dir(d.step.Pos.File)) // That worked for the script.
 		if d.failed {
 			e.node.Content[0] = word("queue") // Only the wait for the reply's end has failed.

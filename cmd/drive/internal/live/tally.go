@@ -2,7 +2,6 @@ package live
 
 import (
 	"slices"
-	"time"
 
 	"gopkg.in/yaml.v3"
 
@@ -18,9 +17,6 @@ type tally struct {
 	awaited, prompts int
 	// awaitedJobs has the ids of those that ended in the middle of a turn, and that a step waits for.
 	awaitedJobs map[string]bool
-	// firstAsked and lastAsked are when the first and the last of so many requests were seen.
-	firstAsked, lastAsked time.Time
-	asked                 int
 	// strays counts, by the reply that they got, the requests of steps that were left out.
 	strays map[*model.Rule]int
 }
@@ -35,8 +31,10 @@ type progress struct {
 }
 
 func (j *journal) progress() progress {
-	p := progress{requests: j.run.Model.Asked(), jobs: j.endedJobs()}
-	background := j.usesBackground()
+	p, background := progress{requests: j.run.Model.Asked()}, j.usesBackground()
+	if background {
+		p.jobs = j.askForJobs()
+	}
 	beside := func(r *model.Request) bool { return r.Subagent && (r.Number > j.awaited || background) }
 	p.subagents = p.requests > j.awaited && slices.ContainsFunc(j.run.Model.Requests(), beside)
 	p.unawaited = p.subagents && (j.run.StandsOpen() || j.run.AsksUser())
@@ -78,8 +76,8 @@ func (j *journal) awaitRequests(count int) *yaml.Node {
 // awaitUnprompted waits for a turn that OpenCode has begun by itself, as it does when a job in the background ends.
 // It was idle before that, so no other wait would. Nor would one wait for a subagent that works on behind a dialog, a hold or a call.
 func (j *journal) awaitUnprompted(p progress) {
-	turns, last, notified := 0, 0, false
-	for _, request := range j.run.Model.Requests() {
+	requests, turns, last, notified := j.run.Model.Requests(), 0, 0, false
+	for _, request := range requests {
 		if request.Number > j.awaited && request.Number <= p.requests && request.StartsTurn() {
 			turns, last = turns+1, request.Number
 			notified = notified || slices.ContainsFunc(p.jobs, func(job opencode.EndedJob) bool { return tells(request, job) && !j.awaitedJobs[job.ID] })
@@ -89,7 +87,7 @@ func (j *journal) awaitUnprompted(p progress) {
 		last = p.requests
 	}
 	if (turns > j.prompts || notified || p.unawaited) && last > j.awaited {
-		set(j.awaitRequests(last), "timeout", limitFor(j.lastAsked.Sub(j.firstAsked), j.run.Header.Timeout))
+		set(j.awaitRequests(last), "timeout", limitFor(requests[len(requests)-1].Came.Sub(requests[0].Came), j.run.Header.Timeout))
 		j.stirred = true
 	}
 }

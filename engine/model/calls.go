@@ -1,0 +1,71 @@
+package model
+
+import "fmt"
+
+// MadeUpID and a number are the id of a call that was given none.
+const MadeUpID = "drive_call_"
+
+// madeCall is a tool call that went out.
+type madeCall struct {
+	// number is its place among all calls, index that in its reply, and request the number of the one that got the reply.
+	number, index, request int
+	session                string
+	afterJobs              int
+	origin                 any
+}
+
+// identify gives a call that is going out its id.
+func (s *stream) identify(call ToolCall) string {
+	m := s.model
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	id := call.ID
+	for n := len(m.calls) + 1; id == ""; n++ {
+		free := fmt.Sprint(MadeUpID, n)
+		if _, used := m.calls[free]; !used {
+			id = free
+		}
+	}
+	m.made++
+	m.calls[id] = madeCall{
+		number: m.made, index: len(s.calls), request: s.request.Number,
+		session: s.request.Session, afterJobs: call.AfterJobs, origin: call.Origin,
+	}
+	return id
+}
+
+// Origin is that of the tool call that went out with this id, or nil.
+func (m *Model) Origin(callID string) any {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.calls[callID].origin
+}
+
+// CallNumber is the place of the last tool call with this id among all that went out.
+func (m *Model) CallNumber(callID string) int {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.calls[callID].number
+}
+
+// CallEnded notes that the tool of a call has its result. It gives the call's session and its AfterJobs.
+func (m *Model) CallEnded(callID string) (session string, afterJobs int) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	call := m.calls[callID]
+	if i := call.request - m.forgotten - 1; i >= 0 {
+		m.requests[i].ended = append(m.requests[i].ended, call.index)
+	}
+	return call.session, call.afterJobs
+}
+
+// LastToEnd is the index, among the calls in a request's reply, of the one whose result came last.
+// It reports false unless all have given one, which a call that is refused or interrupted does not.
+func (m *Model) LastToEnd(r *Request) (index int, all bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if len(r.ended) == 0 || len(r.ended) != r.rule.calls() {
+		return 0, false
+	}
+	return r.ended[len(r.ended)-1], true
+}
