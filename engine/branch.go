@@ -113,7 +113,7 @@ func (b *Branch) perform(ctx context.Context, step scenario.Step) error {
 	if err != nil {
 		return err
 	}
-	b.letSubagentsRun(ctx)
+	b.LetSubagentsRun(ctx)
 	definition := b.Plan.language.steps[step.Verb]
 	switch {
 	case limit > 0 || definition.Traits.Has(Unhurried):

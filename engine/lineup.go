@@ -5,9 +5,10 @@ import (
 	"net/http"
 	"slices"
 	"sync"
-	"time"
+	"sync/atomic"
 
 	"drive/engine/model"
+	"drive/engine/wake"
 )
 
 // OpenCode starts a reply's subagents all at once. Which is made first, which the TUI hears of first and which
@@ -36,6 +37,8 @@ type lineup struct {
 	waiting []rank
 	// stirred is set from when one joins until OpenCode has been seen at rest with none waiting.
 	stirred bool
+	// starting, if set, is the number of requests when a subagent was let start that has not been seen to ask yet.
+	starting atomic.Pointer[int]
 }
 
 func (l *lineup) join(p rank) {
@@ -69,12 +72,45 @@ func (l *lineup) calm() {
 	l.stirred = len(l.waiting) > 0
 }
 
-// letSubagentsRun comes before a step. The last one may have waited for one subagent, while the others were on their way.
+// LetSubagentsRun comes before a step. The last one may have waited for one subagent, while the others were on their way.
 // It waits until they have all got as far as they can at once.
-func (r *Run) letSubagentsRun(ctx context.Context) {
-	for start := time.Now(); r.lineup.isStirred() && !r.Model.Trickling() && time.Since(start) < r.Scale(restLimit) && ctx.Err() == nil; r.lineup.calm() {
-		r.catchUp(ctx, restLimit, stillLooks, r.openTUIs(), r.Model.Trickling)
+func (r *Run) LetSubagentsRun(ctx context.Context) {
+	if !r.lineup.isStirred() {
+		return
 	}
+	ctx, cancel := r.limit(ctx, restLimit)
+	defer cancel()
+	for ; r.lineup.isStirred() && !r.Model.Trickling() && ctx.Err() == nil; r.lineup.calm() {
+		r.subagentsRest(ctx, stillLooks)
+	}
+}
+
+// subagentsRest waits until OpenCode has nothing left to do. Its server can seem so for a moment while it
+// starts a subagent, so the last one that was let start must also have asked the model, unless it needs permission first.
+func (r *Run) subagentsRest(ctx context.Context, looks int) {
+	r.catchUp(ctx, restLimit, looks, r.openTUIs(), r.Model.Trickling)
+	before := r.lineup.starting.Load()
+	if before == nil {
+		return
+	}
+	defer r.lineup.starting.CompareAndSwap(before, nil)
+	asked := func() bool {
+		return slices.ContainsFunc(r.Model.Requests(), func(request *model.Request) bool {
+			return request.Number > *before && request.Subagent && request.Prompted()
+		})
+	}
+	if asked() {
+		return
+	}
+	// Its call may have failed.
+	limited, cancel := r.limit(ctx, restLimit)
+	defer cancel()
+	for !asked() && !r.AtRest() {
+		if wake.Sleep(limited, pollInterval) != nil {
+			return
+		}
+	}
+	r.catchUp(ctx, restLimit, looks, r.openTUIs(), r.Model.Trickling)
 }
 
 // serveSubagentStart answers the plugin once the subagent of a call may start.
@@ -102,8 +138,12 @@ func (r *Run) awaitTurn(ctx context.Context, p rank, opensSession bool) {
 	}
 	first := func() bool { return r.lineup.isFirst(p) }
 	for r.changed.Until(ctx, first) == nil {
-		if r.catchUp(ctx, restLimit, lineupLooks, r.openTUIs(), r.Model.Trickling); first() {
-			return
+		if r.subagentsRest(ctx, lineupLooks); !first() {
+			continue
 		}
+		if _, controlled := r.Tools.Tool("subagent"); !p.reply && !controlled {
+			r.lineup.starting.Store(new(r.Model.Asked()))
+		}
+		return
 	}
 }

@@ -62,10 +62,13 @@ func (r *Request) OpensSession() bool {
 // GetsToolCall is for a request that has its reply.
 func (r *Request) GetsToolCall() bool { return r.rule.calls() > 0 }
 
-// StartsTurn reports whether it comes of a message to a top-level session, and not of a tool's result.
-func (r *Request) StartsTurn() bool {
-	return r.Kind == Turn && !r.Subagent && len(r.Messages) > 0 && r.Messages[len(r.Messages)-1].Role == "user"
+// Prompted reports whether it comes of a message to its session, and not of a tool's result.
+func (r *Request) Prompted() bool {
+	return r.Kind == Turn && len(r.Messages) > 0 && r.Messages[len(r.Messages)-1].Role == "user"
 }
+
+// StartsTurn is Prompted for a top-level session.
+func (r *Request) StartsTurn() bool { return r.Prompted() && !r.Subagent }
 
 // Conversation is the text of every message, without the system prompt.
 func (r *Request) Conversation() string { return join(r.Messages) }
