@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -134,13 +135,9 @@ func (a apiV2) Activity(ctx context.Context) (Activity, error) {
 // runsUsersCommand reports whether a command that was typed after "!" is running. That makes
 // no session active, and only its message tells it from a job that the model left in the background.
 func (a apiV2) runsUsersCommand(ctx context.Context) (bool, error) {
-	var shells envelope[[]struct{ ID string }]
-	if err := a.get(ctx, a.located("/api/shell"), &shells); err != nil || len(shells.Data) == 0 {
+	running, err := a.RunningCommands(ctx)
+	if err != nil || len(running) == 0 {
 		return false, err
-	}
-	running := map[string]bool{}
-	for _, shell := range shells.Data {
-		running[shell.ID] = true
 	}
 	sessions, err := a.Sessions(ctx)
 	for _, session := range sessions {
@@ -149,7 +146,7 @@ func (a apiV2) runsUsersCommand(ctx context.Context) (bool, error) {
 			return false, err
 		}
 		for _, command := range typed.Data {
-			if running[command.ShellID] {
+			if slices.Contains(running, command.ShellID) {
 				return true, nil
 			}
 		}

@@ -18,6 +18,17 @@ type EndedJob struct {
 
 func (apiV1) EndedJobs(context.Context, ...string) ([]EndedJob, error) { return nil, nil }
 
+func (apiV1) RunningCommands(context.Context) ([]string, error) { return nil, nil }
+
+func (a apiV2) RunningCommands(ctx context.Context) (names []string, err error) {
+	var shells envelope[[]struct{ ID string }]
+	err = a.get(ctx, a.located("/api/shell"), &shells)
+	for _, shell := range shells.Data {
+		names = append(names, shell.ID)
+	}
+	return names, err
+}
+
 // noticeV2 has neither id if it is about something else, such as a command that was typed after "!".
 type noticeV2 struct {
 	Text     string

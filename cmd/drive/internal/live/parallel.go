@@ -18,7 +18,9 @@ func (s *session) pinReplies(entries []*entry, d *Draft) {
 	for _, e := range entries {
 		n := slices.IndexFunc(requests, func(r *model.Request) bool { return e.reply != nil && s.Model.ReplyTo(r) == e.reply })
 		options := field(e.node, "queue")
-		if n < 0 || options == nil || field(options, "when") != nil || field(options, "times") != nil || requests[n].Kind != model.Turn {
+		if n < 0 || options == nil || field(options, "times") != nil || requests[n].Kind != model.Turn {
+			continue
+		} else if e.reply.When.Text != "" || e.reply.When.Regex != nil {
 			continue
 		}
 		// A subagent in the background can outlast its parent's turn.
@@ -63,6 +65,16 @@ func (s *session) followsSlowTool(requests []*model.Request, n int) bool {
 		_, controlled := s.Tools.Tool(call.Name)
 		return calls && !controlled && !is(call.Name, "edit", "glob", "grep", "patch", "question", "read", "skill", "subagent", "todowrite", "write")
 	})
+}
+
+// previous is the index of the request that the session of requests[n] made before it, or -1.
+func previous(requests []*model.Request, n int) int {
+	for i := n - 1; i >= 0; i-- {
+		if requests[i].Session == requests[n].Session {
+			return i
+		}
+	}
+	return -1
 }
 
 // sameTurn is a request with the subagents' requests around it, up to their parent's on both sides.

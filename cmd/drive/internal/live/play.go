@@ -160,6 +160,7 @@ func (s *session) resume(ctx context.Context, a action) {
 	var still bool
 	for asked, start := -1, time.Now(); asked < s.Model.Asked() && time.Since(start) < stockLimit; {
 		asked = s.Model.Asked()
+		s.LetSubagentsRun(ctx)
 		still = s.TrySettle(ctx, engine.Still, stillLimit)
 	}
 	if a.command == nil {

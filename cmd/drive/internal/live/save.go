@@ -83,7 +83,7 @@ func (s *session) draft(path string) (*Draft, error) {
 		entries[n] = new(*e)
 		entries[n].node = clone(e.node)
 	}
-	longestWork += s.journal.pinJobs(entries, d)
+	longestWork += s.journal.settleJobs(entries, d)
 	s.journal.mu.Unlock()
 	if overflowed {
 		return nil, fmt.Errorf("more was done than a scenario can hold, which is %d steps or %d MB. Start a new instance.", maxEntries, scenario.MaxFileSize>>20)

@@ -31,12 +31,14 @@ type progress struct {
 }
 
 func (j *journal) progress() progress {
-	p, background := progress{requests: j.run.Model.Asked()}, j.usesBackground()
-	if background {
-		p.jobs = j.askForJobs()
+	p := progress{requests: j.run.Model.Asked(), jobs: j.endedJobs()}
+	newest := 0
+	for _, request := range j.run.Model.Requests() {
+		if request.Subagent {
+			newest = request.Number
+		}
 	}
-	beside := func(r *model.Request) bool { return r.Subagent && (r.Number > j.awaited || background) }
-	p.subagents = p.requests > j.awaited && slices.ContainsFunc(j.run.Model.Requests(), beside)
+	p.subagents = p.requests > j.awaited && (newest > j.awaited || newest > 0 && j.usesBackground())
 	p.unawaited = p.subagents && (j.run.StandsOpen() || j.run.AsksUser())
 	return p
 }
@@ -57,6 +59,7 @@ func (j *journal) caughtUp(allSessions bool) {
 	p := j.progress()
 	p.unawaited = p.unawaited || p.subagents && !allSessions
 	j.awaitUnprompted(p)
+	j.awaitJobs(p.jobs)
 	j.awaited, j.prompts, j.prompted = p.requests, 0, false
 }
 

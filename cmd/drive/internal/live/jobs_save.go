@@ -1,0 +1,104 @@
+package live
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"gopkg.in/yaml.v3"
+
+	"drive/engine/model"
+	"drive/engine/opencode"
+)
+
+const (
+	strayNote = `A job in the background ended while the model or a tool was at work. On another run it can end later, and the model is then asked once more.
+If the scenario fails there, give the reply that was under way a "queue" of its own, and add "afterJobs: %[1]d" to its toolCall.
+If it has none, end it with {hold: job}, and add "waitForJobs: %[1]d" and "release: job" after its "submit".`
+	overlapNote = `A job in the background ended while a newer one was running. The scenario does not have your pauses, so there the newer one can end first.
+If that makes it fail, have the scenario play the commands ("tools: [shell]"), and end each with "succeed".`
+)
+
+// settleJobs has each result that reached the model together with a job's notice wait for that job, and notes what no step can see to.
+// It gives the longest that such a wait can take.
+func (j *journal) settleJobs(entries []*entry, d *Draft) (longest time.Duration) {
+	requests, jobs, ended := j.run.Model.Requests(), j.endedJobs(), map[string]int{}
+	if j.outlasts(jobs) {
+		d.Notes = append(d.Notes, overlapNote)
+	}
+	for _, job := range jobs {
+		ended[job.Session]++
+		n := toldIn(requests, job)
+		if n < 0 || len(requests[n].NewMessages()) == 1 {
+			continue
+		}
+		at, call := j.lastCall(entries, requests, previous(requests, n))
+		switch {
+		case call == nil && !j.awaitedJobs[job.ID]:
+			d.Notes = append(d.Notes, fmt.Sprintf(strayNote, ended[job.Session]))
+		case call != nil && !slices.ContainsFunc(entries[:at], func(e *entry) bool { return slices.Contains(e.jobs, job.ID) }):
+			if call.Kind == yaml.ScalarNode {
+				*call = *flow("name", clone(call))
+			}
+			set(call, "afterJobs", number(ended[job.Session]))
+			longest = max(longest, requests[n].Came.Sub(j.startOf(job.Name)))
+		}
+	}
+	return longest
+}
+
+// toldIn is the index of the first request that has a job's notice, or -1.
+func toldIn(requests []*model.Request, job opencode.EndedJob) int {
+	return slices.IndexFunc(requests, func(r *model.Request) bool { return tells(r, job) })
+}
+
+// outlasts reports whether a job that began while an older one ran has outlasted it, by the clock of real commands.
+func (j *journal) outlasts(ended []opencode.EndedJob) bool {
+	if _, controlled := j.run.Tools.Tool("shell"); controlled || len(ended) == 0 {
+		return false
+	}
+	requests, running := j.run.Model.Requests(), j.runningJobs()
+	for i, older := range ended {
+		start, end := j.startOf(older.Name), time.Now()
+		if n := toldIn(requests, older); n >= 0 {
+			end = requests[n].Came
+		}
+		later := slices.Clone(running)
+		for _, job := range ended[i+1:] {
+			later = append(later, job.Name)
+		}
+		if slices.ContainsFunc(later, func(name string) bool { return !j.startOf(name).Before(start) && j.startOf(name).Before(end) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// lastCall finds the toolCall that ended last in the reply to requests[n], and its entry. It is nil if no step is that reply's alone.
+func (j *journal) lastCall(entries []*entry, requests []*model.Request, n int) (at int, call *yaml.Node) {
+	if n < 0 {
+		return 0, nil
+	}
+	reply := j.run.Model.ReplyTo(requests[n])
+	index, all := j.run.Model.LastToEnd(requests[n])
+	if at = slices.IndexFunc(entries, func(e *entry) bool { return e.reply == reply }); !all || at < 0 {
+		return 0, nil
+	}
+	options := field(entries[at].node, verbOf(entries[at].node))
+	if calls := toolCalls(options); index < len(calls) && field(options, "times") == nil && !strings.Contains(calls[index].Value, "${{") {
+		return at, calls[index]
+	}
+	return 0, nil
+}
+
+// toolCalls lists those of a reply, in any of its forms.
+func toolCalls(reply *yaml.Node) (calls []*yaml.Node) {
+	if call := field(reply, "toolCall"); call != nil {
+		return []*yaml.Node{call}
+	}
+	for _, inner := range reply.Content {
+		calls = append(calls, toolCalls(inner)...)
+	}
+	return calls
+}
