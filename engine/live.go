@@ -75,17 +75,20 @@ func (r *Run) AtRest() bool { return r.activity() != opencode.Working }
 func (r *Run) AsksUser() bool { return r.activity() == opencode.Blocked }
 
 func (r *Run) activity() opencode.Activity {
-	if r.Model.Streaming() || r.waitsForScenario(Stalled) {
+	if r.Model.Streaming() || len(r.Model.Held())+len(r.Model.Waiting()) > 0 {
 		return opencode.Working
 	}
-	_, client := r.host.running()
-	if client == nil {
-		return opencode.Idle
+	activity := opencode.Idle
+	if _, client := r.host.running(); client != nil {
+		ctx, cancel := context.WithTimeout(r.ctx, socketPatience)
+		defer cancel()
+		var err error
+		if activity, err = client.Activity(ctx); err != nil {
+			return opencode.Working
+		}
 	}
-	ctx, cancel := context.WithTimeout(r.ctx, socketPatience)
-	defer cancel()
-	activity, err := client.Activity(ctx)
-	if err != nil {
+	// A call that is open on an idle server is a job in the background.
+	if activity == opencode.Blocked && len(r.Tools.Open()) > 0 {
 		return opencode.Working
 	}
 	return activity

@@ -1,6 +1,9 @@
 package model
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // MadeUpID and a number are the id of a call that was given none.
 const MadeUpID = "drive_call_"
@@ -59,13 +62,10 @@ func (m *Model) CallEnded(callID string) (session string, afterJobs int) {
 	return call.session, call.afterJobs
 }
 
-// LastToEnd is the index, among the calls in a request's reply, of the one whose result came last.
-// It reports false unless all have given one, which a call that is refused or interrupted does not.
-func (m *Model) LastToEnd(r *Request) (index int, all bool) {
+// Results has the indexes of the calls in a request's reply, in the order of their results.
+// all is false if one has given none, as when it was refused or interrupted.
+func (m *Model) Results(r *Request) (order []int, all bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if len(r.ended) == 0 || len(r.ended) != r.rule.calls() {
-		return 0, false
-	}
-	return r.ended[len(r.ended)-1], true
+	return slices.Clip(r.ended), r.rule == nil || len(r.ended) == r.rule.calls()
 }

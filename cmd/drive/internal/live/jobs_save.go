@@ -30,10 +30,15 @@ func (j *journal) settleJobs(entries []*entry, d *Draft) (longest time.Duration)
 	for _, job := range jobs {
 		ended[job.Session]++
 		n := toldIn(requests, job)
-		if n < 0 || len(requests[n].NewMessages()) == 1 {
+		before := previous(requests, n)
+		if before < 0 || len(requests[n].NewMessages()) == 1 {
 			continue
 		}
-		at, call := j.lastCall(entries, requests, previous(requests, n))
+		order, all := j.run.Model.Results(requests[before])
+		if !all {
+			continue // An input has ended that turn, and the waits around it have seen to the job.
+		}
+		at, call := lastCall(entries, j.run.Model.ReplyTo(requests[before]), order)
 		switch {
 		case call == nil && !j.awaitedJobs[job.ID]:
 			d.Notes = append(d.Notes, fmt.Sprintf(strayNote, ended[job.Session]))
@@ -75,17 +80,12 @@ func (j *journal) outlasts(ended []opencode.EndedJob) bool {
 	return false
 }
 
-// lastCall finds the toolCall that ended last in the reply to requests[n], and its entry. It is nil if no step is that reply's alone.
-func (j *journal) lastCall(entries []*entry, requests []*model.Request, n int) (at int, call *yaml.Node) {
-	if n < 0 {
+// lastCall finds the toolCall of a reply that gave the last result, and its entry. It is nil if no step stands for that call alone.
+func lastCall(entries []*entry, reply *model.Rule, order []int) (at int, call *yaml.Node) {
+	if at = slices.IndexFunc(entries, func(e *entry) bool { return e.reply == reply }); at < 0 || len(order) == 0 {
 		return 0, nil
 	}
-	reply := j.run.Model.ReplyTo(requests[n])
-	index, all := j.run.Model.LastToEnd(requests[n])
-	if at = slices.IndexFunc(entries, func(e *entry) bool { return e.reply == reply }); !all || at < 0 {
-		return 0, nil
-	}
-	options := field(entries[at].node, verbOf(entries[at].node))
+	options, index := field(entries[at].node, verbOf(entries[at].node)), order[len(order)-1]
 	if calls := toolCalls(options); index < len(calls) && field(options, "times") == nil && !strings.Contains(calls[index].Value, "${{") {
 		return at, calls[index]
 	}

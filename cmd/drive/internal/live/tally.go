@@ -25,21 +25,16 @@ type tally struct {
 type progress struct {
 	requests int
 	jobs     []opencode.EndedJob
-	// subagents is set if they have been at work since the requests that the steps wait for.
-	// unawaited is set if no wait but one for their requests would cover that, since the turn stands open elsewhere.
-	subagents, unawaited bool
+	// beside is set if there are requests that the steps do not wait for, and a subagent or a job may have made one of them.
+	// unawaited is set if no wait but one for those requests would cover that, since the turn stands open elsewhere.
+	beside, unawaited bool
 }
 
 func (j *journal) progress() progress {
 	p := progress{requests: j.run.Model.Asked(), jobs: j.endedJobs()}
-	newest := 0
-	for _, request := range j.run.Model.Requests() {
-		if request.Subagent {
-			newest = request.Number
-		}
-	}
-	p.subagents = p.requests > j.awaited && (newest > j.awaited || newest > 0 && j.usesBackground())
-	p.unawaited = p.subagents && (j.run.StandsOpen() || j.run.AsksUser())
+	bySubagent := func(r *model.Request) bool { return r.Subagent && r.Number > j.awaited }
+	p.beside = p.requests > j.awaited && (slices.ContainsFunc(j.run.Model.Requests(), bySubagent) || j.usesBackground())
+	p.unawaited = p.beside && (j.run.StandsOpen() || j.run.AsksUser())
 	return p
 }
 
@@ -57,7 +52,7 @@ func (j *journal) caughtUp(allSessions bool) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	p := j.progress()
-	p.unawaited = p.unawaited || p.subagents && !allSessions
+	p.unawaited = p.unawaited || p.beside && !allSessions
 	j.awaitUnprompted(p)
 	j.awaitJobs(p.jobs)
 	j.awaited, j.prompts, j.prompted = p.requests, 0, false
