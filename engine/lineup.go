@@ -93,24 +93,22 @@ func (r *Run) subagentsRest(ctx context.Context, looks int) {
 	if before == nil {
 		return
 	}
-	defer r.lineup.starting.CompareAndSwap(before, nil)
 	asked := func() bool {
 		return slices.ContainsFunc(r.Model.Requests(), func(request *model.Request) bool {
 			return request.Number > *before && request.Subagent && request.Prompted()
 		})
 	}
-	if asked() {
-		return
-	}
-	// Its call may have failed.
-	limited, cancel := r.limit(ctx, restLimit)
-	defer cancel()
-	for !asked() && !r.AtRest() {
-		if wake.Sleep(limited, pollInterval) != nil {
-			return
+	if !asked() {
+		limited, cancel := r.limit(ctx, restLimit) // Its call may have failed.
+		defer cancel()
+		for !asked() && !r.AtRest() && limited.Err() == nil {
+			_ = wake.Sleep(limited, pollInterval)
 		}
+		r.catchUp(ctx, restLimit, looks, r.openTUIs(), r.Model.Trickling)
 	}
-	r.catchUp(ctx, restLimit, looks, r.openTUIs(), r.Model.Trickling)
+	if ctx.Err() == nil {
+		r.lineup.starting.CompareAndSwap(before, nil)
+	}
 }
 
 // serveSubagentStart answers the plugin once the subagent of a call may start.

@@ -87,7 +87,7 @@ func (r *Run) activity() opencode.Activity {
 			return opencode.Working
 		}
 	}
-	// A call that is open on an idle server is a job in the background.
+	// An open call beside a dialog waits for the scenario. On an idle server it is only a job in the background.
 	if activity == opencode.Blocked && len(r.Tools.Open()) > 0 {
 		return opencode.Working
 	}

@@ -252,11 +252,17 @@ export default {
     })
     await ctx.shell.hook("create.before", (shell) => shells.swap(shell))
     for (const request of ["context", "compaction", "generate"]) await ctx.session.hook(request, offerDoubles)
+    /** @type {Set<string>} The running calls of execute. The tools that its code calls have the same id. */
+    const executing = new Set()
     await ctx.tool.hook("execute.before", async (call) => {
+      if (call.tool === "execute") executing.add(call.id)
       if (call.tool === "subagent") await awaitLeave(bridge, "subagent", call.id)
     })
-    await ctx.tool.hook("execute.after", nameAsExecute)
-    await ctx.tool.hook("execute.after", (call) => awaitLeave(bridge, "result", call.id))
+    await ctx.tool.hook("execute.after", async (call) => {
+      nameAsExecute(call)
+      if (call.tool === "execute") executing.delete(call.id)
+      if (!executing.has(call.id)) await awaitLeave(bridge, "result", call.id)
+    })
     await ctx.tool.transform((tools) => {
       for (const tool of set.tools) {
         if (!tool.builtin) {

@@ -18,9 +18,7 @@ func (s *session) pinReplies(entries []*entry, d *Draft) {
 	for _, e := range entries {
 		n := slices.IndexFunc(requests, func(r *model.Request) bool { return e.reply != nil && s.Model.ReplyTo(r) == e.reply })
 		options := field(e.node, "queue")
-		if n < 0 || options == nil || field(options, "times") != nil || requests[n].Kind != model.Turn {
-			continue
-		} else if e.reply.When.Text != "" || e.reply.When.Regex != nil {
+		if n < 0 || options == nil || field(options, "times") != nil || requests[n].Kind != model.Turn || e.reply.When.Text != "" || e.reply.When.Regex != nil {
 			continue
 		}
 		// A subagent in the background can outlast its parent's turn.
