@@ -8,7 +8,6 @@ import (
 	"sync/atomic"
 
 	"drive/engine/model"
-	"drive/engine/wake"
 )
 
 // OpenCode starts a reply's subagents all at once. Which is made first, which the TUI hears of first and which
@@ -101,9 +100,7 @@ func (r *Run) subagentsRest(ctx context.Context, looks int) {
 	if !asked() {
 		limited, cancel := r.limit(ctx, restLimit) // Its call may have failed.
 		defer cancel()
-		for !asked() && !r.AtRest() && limited.Err() == nil {
-			_ = wake.Sleep(limited, pollInterval)
-		}
+		_ = awaitQuiet(limited, 1, pollInterval, func() bool { return !r.AtRest() }, asked)
 		r.catchUp(ctx, restLimit, looks, r.openTUIs(), r.Model.Trickling)
 	}
 	if ctx.Err() == nil {

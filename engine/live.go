@@ -78,17 +78,15 @@ func (r *Run) activity() opencode.Activity {
 	if r.Model.Streaming() || len(r.Model.Held())+len(r.Model.Waiting()) > 0 {
 		return opencode.Working
 	}
-	activity := opencode.Idle
-	if _, client := r.host.running(); client != nil {
-		ctx, cancel := context.WithTimeout(r.ctx, socketPatience)
-		defer cancel()
-		var err error
-		if activity, err = client.Activity(ctx); err != nil {
-			return opencode.Working
-		}
+	_, client := r.host.running()
+	if client == nil {
+		return opencode.Idle
 	}
+	ctx, cancel := context.WithTimeout(r.ctx, socketPatience)
+	defer cancel()
+	activity, err := client.Activity(ctx)
 	// An open call beside a dialog waits for the scenario. On an idle server it is only a job in the background.
-	if activity == opencode.Blocked && len(r.Tools.Open()) > 0 {
+	if err != nil || activity == opencode.Blocked && len(r.Tools.Open()) > 0 {
 		return opencode.Working
 	}
 	return activity

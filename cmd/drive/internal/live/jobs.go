@@ -56,11 +56,16 @@ func (j *journal) startOf(name string) time.Time {
 	return requests[max(0, previous(requests, named))].Came
 }
 
+// waitsFor reports whether one of the entries is a "waitForJobs" for that job.
+func waitsFor(entries []*entry, job opencode.EndedJob) bool {
+	return slices.ContainsFunc(entries, func(e *entry) bool { return slices.Contains(e.jobs, job.ID) })
+}
+
 // passJobs takes the notices that wait as dealt with by a "waitForJobs". It gives the longest that one of their jobs can take.
 func (j *journal) passJobs(wait *entry, jobs []opencode.EndedJob) (longest time.Duration) {
 	for _, job := range jobs {
-		if job.Untold && !j.awaitedJobs[job.ID] {
-			j.awaitedJobs[job.ID], wait.jobs = true, append(wait.jobs, job.ID)
+		if job.Untold && !waitsFor(j.entries, job) {
+			wait.jobs = append(wait.jobs, job.ID)
 			longest = max(longest, time.Since(j.startOf(job.Name)))
 		}
 	}

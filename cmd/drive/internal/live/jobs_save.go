@@ -40,9 +40,9 @@ func (j *journal) settleJobs(entries []*entry, d *Draft) (longest time.Duration)
 		}
 		at, call := lastCall(entries, j.run.Model.ReplyTo(requests[before]), order)
 		switch {
-		case call == nil && !j.awaitedJobs[job.ID]:
+		case call == nil && !waitsFor(entries, job):
 			d.Notes = append(d.Notes, fmt.Sprintf(strayNote, ended[job.Session]))
-		case call != nil && !slices.ContainsFunc(entries[:at], func(e *entry) bool { return slices.Contains(e.jobs, job.ID) }):
+		case call != nil && !waitsFor(entries[:at], job):
 			if call.Kind == yaml.ScalarNode {
 				*call = *flow("name", clone(call))
 			}
@@ -63,17 +63,21 @@ func (j *journal) outlasts(ended []opencode.EndedJob) bool {
 	if _, controlled := j.run.Tools.Tool("shell"); controlled || len(ended) == 0 {
 		return false
 	}
-	requests, running := j.run.Model.Requests(), j.runningJobs()
+	// In the order of the jobs' ends.
+	var starts []time.Time
+	for _, job := range ended {
+		starts = append(starts, j.startOf(job.Name))
+	}
+	for _, name := range j.runningJobs() {
+		starts = append(starts, j.startOf(name))
+	}
+	requests := j.run.Model.Requests()
 	for i, older := range ended {
-		start, end := j.startOf(older.Name), time.Now()
+		end := time.Now()
 		if n := toldIn(requests, older); n >= 0 {
 			end = requests[n].Came
 		}
-		later := slices.Clone(running)
-		for _, job := range ended[i+1:] {
-			later = append(later, job.Name)
-		}
-		if slices.ContainsFunc(later, func(name string) bool { return !j.startOf(name).Before(start) && j.startOf(name).Before(end) }) {
+		if slices.ContainsFunc(starts[i+1:], func(start time.Time) bool { return !start.Before(starts[i]) && start.Before(end) }) {
 			return true
 		}
 	}

@@ -78,7 +78,7 @@ type journal struct {
 }
 
 func newJournal(byPerson bool) *journal {
-	return &journal{secrets: map[string]string{}, byPerson: byPerson, tally: tally{strays: map[*model.Rule]int{}, awaitedJobs: map[string]bool{}}}
+	return &journal{secrets: map[string]string{}, byPerson: byPerson, tally: tally{strays: map[*model.Rule]int{}}}
 }
 
 func (j *journal) begin(run *engine.Run) {

@@ -15,8 +15,6 @@ type tally struct {
 	prompted bool
 	// awaited counts the requests that the steps so far wait for, and prompts the steps since that may start a turn.
 	awaited, prompts int
-	// awaitedJobs has the ids of those that ended in the middle of a turn, and that a step waits for.
-	awaitedJobs map[string]bool
 	// strays counts, by the reply that they got, the requests of steps that were left out.
 	strays map[*model.Rule]int
 }
@@ -31,9 +29,12 @@ type progress struct {
 }
 
 func (j *journal) progress() progress {
-	p := progress{requests: j.run.Model.Asked(), jobs: j.endedJobs()}
+	p, background := progress{requests: j.run.Model.Asked()}, j.usesBackground()
+	if background {
+		p.jobs = j.endedJobs()
+	}
 	bySubagent := func(r *model.Request) bool { return r.Subagent && r.Number > j.awaited }
-	p.beside = p.requests > j.awaited && (slices.ContainsFunc(j.run.Model.Requests(), bySubagent) || j.usesBackground())
+	p.beside = p.requests > j.awaited && (background || slices.ContainsFunc(j.run.Model.Requests(), bySubagent))
 	p.unawaited = p.beside && (j.run.StandsOpen() || j.run.AsksUser())
 	return p
 }
@@ -78,7 +79,7 @@ func (j *journal) awaitUnprompted(p progress) {
 	for _, request := range requests {
 		if request.Number > j.awaited && request.Number <= p.requests && request.StartsTurn() {
 			turns, last = turns+1, request.Number
-			notified = notified || slices.ContainsFunc(p.jobs, func(job opencode.EndedJob) bool { return tells(request, job) && !j.awaitedJobs[job.ID] })
+			notified = notified || slices.ContainsFunc(p.jobs, func(job opencode.EndedJob) bool { return tells(request, job) && !waitsFor(j.entries, job) })
 		}
 	}
 	if p.unawaited {
