@@ -23,7 +23,7 @@ func (b *Branch) Explain(err error) error {
 	for _, call := range b.Tools.Open() {
 		lines = append(lines, fmt.Sprintf(`A call of %s is waiting for "succeed" or "fail". Its input: %s`, call.Tool, b.Clip(call.InputJSON())))
 	}
-	lines = append(lines, b.explainHeldResults()...)
+	lines = append(lines, b.explainJobs()...)
 	if hosts := b.host.box.RefusedHosts(); len(hosts) > 0 {
 		lines = append(lines, fmt.Sprintf(`These hosts were refused, since the scenario does not have "internet: true": %s`, strings.Join(hosts, ", ")))
 	}

@@ -1,14 +1,15 @@
 package engine
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"slices"
 	"time"
 
+	"drive/engine/model"
 	"drive/engine/opencode"
 	"drive/engine/wake"
-	"drive/scenario"
 )
 
 // jobInterval is long enough for the server to be seen at rest between two questions about its jobs.
@@ -16,34 +17,103 @@ const jobInterval = 250 * time.Millisecond
 
 // serveResult answers the plugin once the result of a call may go on: at once, or when the jobs of its "afterJobs" have ended.
 func (r *Run) serveResult(_ http.ResponseWriter, request *http.Request) {
-	ctx, id := request.Context(), request.URL.Query().Get("call")
-	session, wanted := r.Model.CallEnded(id)
+	query := request.URL.Query()
+	if session, after := r.Model.CallEnded(query.Get("call"), query.Get("job")); after.Count > 0 {
+		r.awaitJobs(request.Context(), session, after)
+	}
+}
+
+// awaitJobs returns once so many of a session's jobs have ended, or its turn has.
+func (r *Run) awaitJobs(ctx context.Context, session string, after model.AfterJobs) {
 	client, err := r.API()
-	if wanted == 0 || err != nil {
+	if err != nil {
 		return
 	}
-	defer r.heldResults.Delete(request)
+	defer r.awaitingJobs.Delete(&after)
 	// The plugin is not told of an interruption, so the end of the turn is the only sign of one.
 	for {
 		jobs, err := client.EndedJobs(ctx, session)
-		if err == nil && len(jobs) >= wanted {
+		if err == nil && len(jobs) >= after.Count {
 			return
-		} else if activity, err := client.Activity(ctx); err == nil && activity == opencode.Idle {
+		} else if works, err := client.Works(ctx, session); err == nil && !works {
 			return
 		}
-		pos, _ := r.Model.Origin(id).(scenario.Pos)
-		r.heldResults.Store(request, fmt.Sprintf(`The result of the call at %s is held by "afterJobs: %d", since %d of its session's jobs in the background have ended. Lower that number, or let the job end sooner.`, pos, wanted, len(jobs)))
+		r.awaitingJobs.Store(&after, fmt.Sprintf(`The turn at %s is held by "afterJobs: %d", since %d of its session's jobs in the background have ended. Lower that number, or let the job end sooner.`, after.Origin, after.Count, len(jobs)))
 		if wake.Sleep(ctx, jobInterval) != nil {
 			return
 		}
 	}
 }
 
-// explainHeldResults has a line for each result that waits for jobs.
-func (r *Run) explainHeldResults() (lines []string) {
-	for _, line := range r.heldResults.Range {
+// serveJobHold tells the plugin whether a call's command is held. If it is, the answer ends with the release.
+func (r *Run) serveJobHold(w http.ResponseWriter, request *http.Request) {
+	job := r.Model.JobOf(request.URL.Query().Get("call"))
+	if job == nil {
+		w.WriteHeader(http.StatusNoContent)
+	} else if http.NewResponseController(w).Flush() == nil {
+		_ = r.Model.AwaitRelease(request.Context(), job)
+	}
+}
+
+// ReleaseJob first lets a turn that is ending do so. The job's notice would otherwise be part of that turn on some runs.
+func (b *Branch) ReleaseJob(ctx context.Context, job *model.HeldJob) error {
+	client, err := b.API()
+	if err != nil {
+		return err
+	}
+	owner := job.Session
+	if job.InReply {
+		sessions, err := client.Sessions(ctx)
+		if err != nil {
+			return err
+		}
+		if i := slices.IndexFunc(sessions, func(s opencode.Session) bool { return s.ID == job.Session }); i >= 0 {
+			owner = sessions[i].Parent
+		}
+	}
+	b.catchUp(ctx, restLimit, stillLooks, b.openTUIs(), b.Model.Trickling)
+	err = b.Poll(ctx, func() error {
+		if works, err := client.Works(ctx, owner); err != nil || !works || !b.Model.Concludes(owner) {
+			return err
+		}
+		return NotYetf(`OpenCode has not finished its turn. To have the job end before the reply does, end that with "afterJobs".`)
+	})
+	if err == nil {
+		b.Model.ReleaseJob(job)
+	}
+	return err
+}
+
+// explainJobs has a line for each job that is held, and for each turn that waits for jobs.
+func (r *Run) explainJobs() (lines []string) {
+	for _, job := range r.Model.HeldJobs() {
+		lines = append(lines, fmt.Sprintf(`The job at %s is held by "holdJob: %s". To let it end, add "release: %[2]s" before this step.`, job.Origin, job.Name))
+	}
+	for _, line := range r.awaitingJobs.Range {
 		lines = append(lines, line.(string))
 	}
 	slices.Sort(lines)
 	return lines
+}
+
+// WatchNotices reports when OpenCode makes each notice, until the run ends. It keeps no such time itself.
+func (r *Run) WatchNotices(made func(id string, at time.Time)) {
+	if !r.Plan.UsesOpenCode() || !r.options.Install.Line.Abilities().Jobs {
+		return
+	}
+	for ended := false; !ended; ended = wake.Sleep(r.ctx, jobInterval) != nil {
+		client, err := r.API()
+		if err != nil {
+			continue
+		}
+		for stream, err := client.Subscribe(r.ctx); err == nil; {
+			var updates []opencode.Update
+			updates, err = stream.Next()
+			for _, update := range updates {
+				if update.Kind == opencode.Noticed {
+					made(update.ID, update.At)
+				}
+			}
+		}
+	}
 }

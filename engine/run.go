@@ -80,8 +80,8 @@ type Run struct {
 	// awaited has the ids of the sessions that a TUI's request no longer waits for.
 	awaited sync.Map
 	lineup  lineup
-	// heldResults has the reason for each of the plugin's requests that waits for jobs.
-	heldResults sync.Map
+	// awaitingJobs has the reason for each reply or result that waits for jobs.
+	awaitingJobs sync.Map
 	// workflow and its private server are nil in a sealed run.
 	workflow *Workflow
 	private  *opencode.Private
@@ -156,7 +156,7 @@ func (r *Run) prepare(ctx context.Context) (err error) {
 // listen starts the model, the tool bridge and the network.
 func (r *Run) listen() error {
 	options := model.Options{Dialect: model.Plain{}, Title: r.Header.Title, Summary: opencode.Summary, Changed: &r.changed, Log: r.Log}
-	options.BeforeBreak, options.BeforeReply = r.serverRest, r.beforeReply
+	options.BeforeBreak, options.BeforeReply, options.AwaitJobs = r.serverRest, r.beforeReply, r.awaitJobs
 	if r.Plan.UsesOpenCode() {
 		options.Dialect = r.options.Install.Line
 		if r.Header.OpenCode.RetryDelay != "real" {
@@ -173,6 +173,7 @@ func (r *Run) listen() error {
 	mux.Handle("POST /v1/chat/completions", r.Model)
 	mux.HandleFunc("POST /subagent", r.serveSubagentStart)
 	mux.HandleFunc("POST /result", r.serveResult)
+	mux.HandleFunc("POST /hold", r.serveJobHold)
 	if err = r.serve(mux); err == nil && r.Plan.UsesOpenCode() {
 		r.Network, err = relay.Start(r.admit)
 	}

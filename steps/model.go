@@ -60,6 +60,9 @@ func (a answer) Plan(s *engine.Survey) {
 		if name := part.holdName(); name != "" {
 			s.Declare(holdName, name)
 		}
+		if _, name := part.jobKeys(); name != "" {
+			s.Declare(holdName, name)
+		}
 		if call := part.ToolCall; call != nil && call.ID != "" {
 			s.Declare(engine.CallName, call.ID)
 		}
@@ -67,8 +70,12 @@ func (a answer) Plan(s *engine.Survey) {
 }
 
 func (a answer) PlanKnown(s *engine.Survey) {
-	if slices.ContainsFunc(a.parts(), func(p part) bool { return p.ToolCall != nil && p.ToolCall.AfterJobs > 0 }) {
-		s.AddFor("afterJobs", engine.UsesV2)
+	for _, part := range a.parts() {
+		if afterJobs, holdJob := part.jobKeys(); afterJobs > 0 {
+			s.AddFor("afterJobs", engine.UsesV2)
+		} else if holdJob != "" {
+			s.AddFor("holdJob", engine.UsesV2)
+		}
 	}
 }
 
@@ -158,7 +165,7 @@ var serve = engine.Define(engine.Spec{
 })
 
 type releaseOptions struct {
-	Hold string `opt:"hold,short,required,nonempty" doc:"The name of the hold."`
+	Hold string `opt:"hold,short,required,nonempty" doc:"The name of the hold or holdJob."`
 }
 
 func (o releaseOptions) Plan(s *engine.Survey) { wantHold(s, o.Hold) }
@@ -169,13 +176,23 @@ func wantHold(s *engine.Survey, name string) {
 
 var release = engine.Define(engine.Spec{
 	Name:    "release",
-	Summary: "Waits until a reply has reached that hold, then lets it go on.",
+	Summary: "Waits until a reply has reached that hold, then lets it go on. For a holdJob, it first waits for an answer that is under way in the job's session, and then lets the job end.",
 	Example: "release: halfway",
 }, func(ctx context.Context, b *engine.Branch, o releaseOptions) error {
-	return b.Await(ctx, func() error {
+	var job *model.HeldJob
+	err := b.Await(ctx, func() error {
 		if b.Model.Release(o.Hold) {
+			return nil
+		}
+		jobs := b.Model.HeldJobs()
+		if i := slices.IndexFunc(jobs, func(job *model.HeldJob) bool { return job.Name == o.Hold }); i >= 0 {
+			job = jobs[i]
 			return nil
 		}
 		return engine.NotYetf("no reply stands at the hold %q.", o.Hold)
 	})
+	if job == nil {
+		return err
+	}
+	return b.ReleaseJob(ctx, job)
 })

@@ -32,6 +32,8 @@ type partKeys struct {
 	Error      *failure      `opt:"error" doc:"An HTTP error or, without a status, an error inside the stream."`
 	Disconnect bool          `opt:"disconnect" doc:"Breaks the connection."`
 	Raw        *string       `opt:"raw" doc:"The data of one server-sent event, sent as it is."`
+	AfterJobs  int           `opt:"afterJobs" min:"1" doc:"Stops here until so many of the session's jobs in the background have ended."`
+	HoldJob    string        `opt:"holdJob,nonempty" doc:"For a subagent in the background: stops here until a release step names it. Unlike at a hold, OpenCode counts as at work."`
 	ChunkSize  int           `opt:"chunkSize" min:"1" doc:"Beside text, reasoning or toolCall: how many characters are sent at a time."`
 	Delay      time.Duration `opt:"delay" doc:"Beside text, reasoning or toolCall: the time between those chunks."`
 	interruption
@@ -49,7 +51,15 @@ type toolCall struct {
 	Input     map[string]any `opt:"input" doc:"Its arguments."`
 	ID        string         `opt:"id,nonempty" doc:"A name for this call, for the steps that deal with it."`
 	AfterJobs int            `opt:"afterJobs" min:"1" doc:"Holds the tool's result until so many of its session's jobs in the background have ended. The model then hears of both at once."`
+	HoldJob   string         `opt:"holdJob,nonempty" doc:"For shell: the command runs, but OpenCode does not see it end before a release step names it."`
 	interruption
+}
+
+func (c toolCall) Validate() error {
+	if c.HoldJob != "" && engine.ToolName(c.Name) != "shell" {
+		return scenario.At("holdJob", errors.New(`only a call of shell can have this. To hold a subagent, end its last reply with "- holdJob: NAME"`))
+	}
+	return nil
 }
 
 type usage struct {
@@ -72,7 +82,7 @@ func (k partKeys) kinds() []string {
 	for kind, given := range map[string]bool{
 		"text": k.Text != nil, "reasoning": k.Reasoning != nil, "toolCall": k.ToolCall != nil, "pause": k.Pause > 0,
 		"hold": k.Hold != "" && k.callBreak().HoldAfter == nil, "usage": k.Usage != nil, "finish": k.Finish != "",
-		"error": k.Error != nil, "disconnect": k.Disconnect, "raw": k.Raw != nil,
+		"error": k.Error != nil, "disconnect": k.Disconnect, "raw": k.Raw != nil, "afterJobs": k.AfterJobs > 0, "holdJob": k.HoldJob != "",
 	} {
 		if given {
 			kinds = append(kinds, kind)
@@ -92,11 +102,21 @@ func (k partKeys) callBreak() interruption {
 
 func (k partKeys) holdName() string { return cmp.Or(k.callBreak().Hold, k.Hold) }
 
+// jobKeys are the part's, or else its toolCall's.
+func (k partKeys) jobKeys() (afterJobs int, holdJob string) {
+	if k.ToolCall != nil {
+		return k.ToolCall.AfterJobs, k.ToolCall.HoldJob
+	}
+	return k.AfterJobs, k.HoldJob
+}
+
 func (k partKeys) Validate() error {
 	kinds, broken := k.kinds(), k.callBreak()
 	switch {
 	case len(kinds) == 0:
 		return errors.New("this part of the reply is empty. Give it text, reasoning, toolCall, pause, hold, usage, finish, error, disconnect or raw")
+	case k.ToolCall != nil && (k.AfterJobs > 0 || k.HoldJob != ""):
+		return errors.New(`afterJobs and holdJob go inside the toolCall, as in: toolCall: {name: shell, holdJob: build}`)
 	case len(kinds) > 1:
 		return fmt.Errorf(`%s are separate parts of a reply. Write them as a list, each on a line that starts with "- "`, strings.Join(kinds, " and "))
 	case (k.ChunkSize > 0 || k.Delay > 0) && k.Text == nil && k.Reasoning == nil && k.ToolCall == nil:
@@ -141,7 +161,7 @@ func validateOrder(parts []part) error {
 			end = kind
 		case keys.callBreak().CutAfter != nil:
 			end = "cutAfter"
-		case kind != "pause" && kind != "usage" && kind != "hold":
+		case !slices.Contains([]string{"pause", "usage", "hold", "holdJob", "afterJobs"}, kind):
 			sent = kind
 		}
 	}
@@ -167,12 +187,20 @@ func (p part) script(pos scenario.Pos) (model.Part, *model.Hold) {
 		if broken.CutAfter == nil { // A call that is cut short is meant to be refused.
 			origin = pos
 		}
+		var jobHold *model.JobHold
+		if name := k.ToolCall.HoldJob; name != "" {
+			jobHold = &model.JobHold{Name: name, Origin: pos}
+		}
 		return model.ToolCall{
 			ID: k.ToolCall.ID, Name: engine.ToolName(k.ToolCall.Name), Input: k.ToolCall.Input, Pace: pace,
-			CutAfter: broken.CutAfter, HoldAfter: broken.HoldAfter, Hold: hold, AfterJobs: k.ToolCall.AfterJobs, Origin: origin,
+			CutAfter: broken.CutAfter, HoldAfter: broken.HoldAfter, Hold: hold, AfterJobs: k.ToolCall.AfterJobs, JobHold: jobHold, Origin: origin,
 		}, hold
 	case hold != nil:
 		return hold, hold
+	case k.HoldJob != "":
+		return model.JobHold{Name: k.HoldJob, Origin: pos}, nil
+	case k.AfterJobs > 0:
+		return model.AfterJobs{Count: k.AfterJobs, Origin: pos}, nil
 	case k.Usage != nil:
 		return model.Usage(*k.Usage), nil
 	case k.Finish != "":

@@ -14,7 +14,15 @@ type madeCall struct {
 	number, index, request int
 	session                string
 	afterJobs              int
+	job                    *HeldJob
 	origin                 any
+}
+
+// Result is the end of the call at Index among a reply's calls.
+type Result struct {
+	Index int
+	// Job is OpenCode's name for the command, if the call has left one running.
+	Job string
 }
 
 // identify gives a call that is going out its id.
@@ -29,10 +37,16 @@ func (s *stream) identify(call ToolCall) string {
 			id = free
 		}
 	}
+	var job *HeldJob
+	if call.JobHold != nil {
+		job = &HeldJob{JobHold: *call.JobHold, Session: s.request.Session}
+		m.heldJobs = append(m.heldJobs, job)
+		m.options.Changed.Notify()
+	}
 	m.made++
 	m.calls[id] = madeCall{
 		number: m.made, index: len(s.calls), request: s.request.Number,
-		session: s.request.Session, afterJobs: call.AfterJobs, origin: call.Origin,
+		session: s.request.Session, afterJobs: call.AfterJobs, job: job, origin: call.Origin,
 	}
 	return id
 }
@@ -52,20 +66,20 @@ func (m *Model) CallNumber(callID string) int {
 }
 
 // CallEnded notes that the tool of a call has its result. It gives the call's session and its AfterJobs.
-func (m *Model) CallEnded(callID string) (session string, afterJobs int) {
+func (m *Model) CallEnded(callID, job string) (session string, after AfterJobs) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	call := m.calls[callID]
 	if i := call.request - m.forgotten - 1; i >= 0 {
-		m.requests[i].ended = append(m.requests[i].ended, call.index)
+		m.requests[i].results = append(m.requests[i].results, Result{call.index, job})
 	}
-	return call.session, call.afterJobs
+	return call.session, AfterJobs{call.afterJobs, call.origin}
 }
 
-// Results has the indexes of the calls in a request's reply, in the order of their results.
+// Results has those of the calls in a request's reply, in the order in which they came.
 // all is false if one has given none, as when it was refused or interrupted.
-func (m *Model) Results(r *Request) (order []int, all bool) {
+func (m *Model) Results(r *Request) (results []Result, all bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return slices.Clip(r.ended), r.rule == nil || len(r.ended) == r.rule.calls()
+	return slices.Clip(r.results), r.rule == nil || len(r.results) == r.rule.Calls()
 }

@@ -8,6 +8,7 @@ type Hold struct{ Name string }
 // stop is one reply standing at a hold.
 type stop struct {
 	hold     *Hold
+	request  *Request
 	released bool
 }
 
@@ -51,7 +52,7 @@ func (m *Model) Held() []*Hold {
 
 // stand blocks until the hold is released, or the client goes away.
 func (s *stream) stand(hold *Hold) error {
-	m, here := s.model, &stop{hold: hold}
+	m, here := s.model, &stop{hold: hold, request: s.request}
 	m.change(func() {
 		s.countSent()
 		m.held = append(m.held, here)

@@ -1,6 +1,9 @@
 package model
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // keptRequests is how many requests Trim leaves.
 const keptRequests = 500
@@ -25,21 +28,25 @@ func (m *Model) Asked() int {
 	return m.forgotten + len(m.requests)
 }
 
-// RepliesSince has the reply, or nil, of each request after the first so many.
-func (m *Model) RepliesSince(asked int) (replies []*Rule) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	for _, request := range m.requests[max(0, asked-m.forgotten):] {
-		replies = append(replies, request.rule)
-	}
-	return replies
-}
-
 // ReplyTo is the reply of a request, or nil.
 func (m *Model) ReplyTo(r *Request) *Rule {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return r.rule
+}
+
+// RepliedBy reports whether the reply to a request had ended at that time.
+func (m *Model) RepliedBy(r *Request, at time.Time) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return !r.replied.IsZero() && r.replied.Before(at)
+}
+
+// Cancelled reports whether the client gave up the reply to a request.
+func (m *Model) Cancelled(r *Request) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return r.cancelled
 }
 
 // Queued lists the rules that still wait for a request.
@@ -49,7 +56,7 @@ func (m *Model) Queued() []*Rule {
 	return slices.Clone(m.queue)
 }
 
-// Newest is the rule that was queued last, even if a request has taken it.
+// Newest is the rule that was queued or served last, even if a request has taken it.
 func (m *Model) Newest() *Rule {
 	m.mu.Lock()
 	defer m.mu.Unlock()

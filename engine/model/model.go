@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"io"
 	"net/http"
 	"slices"
@@ -28,6 +29,8 @@ type Options struct {
 	BeforeBreak func(context.Context) error
 	// BeforeReply, if set, is called once a request has its reply, which goes out when it returns.
 	BeforeReply func(context.Context, *Request)
+	// AwaitJobs is called for an AfterJobs part. The reply goes on when it returns.
+	AwaitJobs func(ctx context.Context, session string, after AfterJobs)
 	// Changed is notified whenever anything that the Model reports changes.
 	Changed *wake.Signal
 	Log     *events.Log
@@ -43,6 +46,7 @@ type Model struct {
 	requests      []*Request
 	waiting       []*Request
 	held          []*stop
+	heldJobs      []*HeldJob
 	cancelled     map[string]int
 	// forgotten counts the requests that Trim took away.
 	forgotten int
@@ -89,6 +93,7 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	m.change(func() {
 		reply.countSent()
 		m.streaming--
+		request.replied, request.cancelled = time.Now(), err != nil && !errors.As(err, new(ending))
 	})
 }
 

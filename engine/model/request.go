@@ -32,8 +32,11 @@ type Request struct {
 	Tools []string
 
 	rule *Rule
-	// ended has the indexes of the reply's calls, in the order of their results.
-	ended []int
+	// results are those of the reply's calls, in the order in which they came.
+	results []Result
+	// replied is when the reply ended, and cancelled is set if the client gave it up.
+	replied   time.Time
+	cancelled bool
 }
 
 // Message is one entry of a conversation. Role is "user", "assistant" or "tool".
@@ -60,7 +63,7 @@ func (r *Request) OpensSession() bool {
 }
 
 // GetsToolCall is for a request that has its reply.
-func (r *Request) GetsToolCall() bool { return r.rule.calls() > 0 }
+func (r *Request) GetsToolCall() bool { return r.rule.Calls() > 0 }
 
 // Prompted reports whether it comes of a message to its session, and not of a tool's result.
 func (r *Request) Prompted() bool {

@@ -37,6 +37,7 @@ type (
 		Hold                *Hold
 		// AfterJobs is for the caller of CallEnded.
 		AfterJobs int
+		JobHold   *JobHold
 		// Origin is the caller's own note of where the call comes from.
 		Origin any
 	}
@@ -67,6 +68,8 @@ func (Reasoning) part()  {}
 func (ToolCall) part()   {}
 func (Pause) part()      {}
 func (*Hold) part()      {}
+func (JobHold) part()    {}
+func (AfterJobs) part()  {}
 func (Usage) part()      {}
 func (Finish) part()     {}
 func (Failure) part()    {}
@@ -101,8 +104,8 @@ type Rule struct {
 	left, sent int
 }
 
-// calls counts the tool calls in the reply.
-func (r *Rule) calls() (count int) {
+// Calls counts the tool calls in the reply.
+func (r *Rule) Calls() (count int) {
 	for _, part := range r.Parts {
 		if _, is := part.(ToolCall); is {
 			count++
@@ -135,7 +138,7 @@ func (m *Model) Queue(rule *Rule, times int) {
 // Serve has the rule answer every fitting request that no queued rule takes.
 func (m *Model) Serve(rule *Rule) {
 	m.change(func() {
-		m.served = append(m.served, rule)
+		m.served, m.newest = append(m.served, rule), rule
 		m.assign()
 	})
 }
@@ -180,7 +183,7 @@ func (m *Model) take(r *Request) *Rule {
 		}
 		switch {
 		case r.Kind != Turn:
-		case rule.calls() == 0:
+		case rule.Calls() == 0:
 			delete(m.rounds, r.Session)
 		case m.rounds[r.Session] == maxRounds:
 			return nil

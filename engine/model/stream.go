@@ -70,6 +70,11 @@ func (s *stream) playPart(part Part) error {
 		return wake.Sleep(s.ctx, time.Duration(part))
 	case *Hold:
 		return s.stand(part)
+	case JobHold:
+		return s.holdJob(part)
+	case AfterJobs:
+		s.model.options.AwaitJobs(s.ctx, s.request.Session, part)
+		return s.ctx.Err()
 	case Usage:
 		s.usage = &wireUsage{part.Input, part.Output, part.Input + part.Output}
 	case Finish:

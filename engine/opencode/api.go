@@ -21,8 +21,8 @@ type API interface {
 	Activity(ctx context.Context) (Activity, error)
 	// EndedJobs lists those of the given sessions, or else of all, each session's in the order of their notices.
 	EndedJobs(ctx context.Context, sessions ...string) ([]EndedJob, error)
-	// RunningCommands has the names of the commands that run now, jobs among them, on a line that has jobs.
-	RunningCommands(ctx context.Context) ([]string, error)
+	// Works reports whether a session is in a turn, on a line that has jobs.
+	Works(ctx context.Context, session string) (bool, error)
 	// HintDue is when the screen gains a hint for the last of the calls that run now, or the zero time if it will not.
 	HintDue(ctx context.Context) (time.Time, error)
 	// EarlySession is the session that a TUI's request asks about, if the TUI may still be creating it, or "".

@@ -135,8 +135,8 @@ func (a apiV2) Activity(ctx context.Context) (Activity, error) {
 // runsUsersCommand reports whether a command that was typed after "!" is running. That makes
 // no session active, and only its message tells it from a job that the model left in the background.
 func (a apiV2) runsUsersCommand(ctx context.Context) (bool, error) {
-	running, err := a.RunningCommands(ctx)
-	if err != nil || len(running) == 0 {
+	var running envelope[[]struct{ ID string }]
+	if err := a.get(ctx, a.located("/api/shell"), &running); err != nil || len(running.Data) == 0 {
 		return false, err
 	}
 	sessions, err := a.Sessions(ctx)
@@ -146,7 +146,7 @@ func (a apiV2) runsUsersCommand(ctx context.Context) (bool, error) {
 			return false, err
 		}
 		for _, command := range typed.Data {
-			if slices.Contains(running, command.ShellID) {
+			if slices.Contains(running.Data, struct{ ID string }{command.ShellID}) {
 				return true, nil
 			}
 		}

@@ -18,15 +18,12 @@ type EndedJob struct {
 
 func (apiV1) EndedJobs(context.Context, ...string) ([]EndedJob, error) { return nil, nil }
 
-func (apiV1) RunningCommands(context.Context) ([]string, error) { return nil, nil }
+func (apiV1) Works(context.Context, string) (bool, error) { return false, nil }
 
-func (a apiV2) RunningCommands(ctx context.Context) (names []string, err error) {
-	var shells envelope[[]struct{ ID string }]
-	err = a.get(ctx, a.located("/api/shell"), &shells)
-	for _, shell := range shells.Data {
-		names = append(names, shell.ID)
-	}
-	return names, err
+func (a apiV2) Works(ctx context.Context, session string) (bool, error) {
+	var active activeV2
+	err := a.get(ctx, activePath, &active)
+	return active.Data[session] != nil, err
 }
 
 // noticeV2 has neither id if it is about something else, such as a command that was typed after "!".

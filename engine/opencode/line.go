@@ -32,6 +32,8 @@ type Abilities struct {
 	Socket bool
 	// Attach is taking new tools while it runs.
 	Attach bool
+	// Jobs is running commands and subagents in the background.
+	Jobs bool
 	// Forget is Client.Forget, without which a server serves one scenario only.
 	Forget bool
 	// ShowsConnection is a TUI that says when it has lost its server.

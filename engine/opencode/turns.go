@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"time"
 
 	"drive/engine/verbatim"
 )
@@ -104,6 +105,8 @@ const (
 	Broke
 	// Rested: the session has stopped working.
 	Rested
+	// Noticed: OpenCode has a notice ID of its own for the model, as when a job in the background has ended.
+	Noticed
 )
 
 // Update is news of a session, in the scenario's names.
@@ -115,6 +118,8 @@ type Update struct {
 	Input             map[string]any
 	Tokens            Tokens
 	Ask               Ask
+	// At is when it happened, on a line that has jobs.
+	At time.Time
 }
 
 // Tokens counts those of one request to the model.
@@ -160,6 +165,7 @@ func (c *Client) subscribe(ctx context.Context, path string) (*Stream, error) {
 // wireEvent is an event on either line. In OpenCode 1's stream of all projects, it only wraps its Payload.
 type wireEvent struct {
 	Type             string
+	Created          int64
 	Data, Properties json.RawMessage
 	Payload          *wireEvent
 }
@@ -170,7 +176,11 @@ func (s *Stream) Next() ([]Update, error) {
 		var event wireEvent
 		if data, isData := bytes.CutPrefix(s.lines.Bytes(), []byte("data:")); isData && json.Unmarshal(data, &event) == nil {
 			event = *cmp.Or(event.Payload, &event)
-			return s.decode(event.Type, append(event.Data, event.Properties...)), nil
+			updates := s.decode(event.Type, append(event.Data, event.Properties...))
+			for i := range updates {
+				updates[i].At = time.UnixMilli(event.Created)
+			}
+			return updates, nil
 		}
 	}
 	s.body.Close()

@@ -136,6 +136,7 @@ type eventV2 struct {
 	Resources                                        []string
 	Input                                            object
 	Model                                            struct{ ID, ProviderID string }
+	Item                                             struct{ Type string }
 	Tokens                                           wireTokens
 	Error                                            struct{ Message string }
 	Content                                          []contentV2
@@ -160,6 +161,10 @@ func (apiV2) decoder() func(string, json.RawMessage) []Update {
 			u = Update{Kind: Spawned, Session: e.ParentID, ID: e.SessionID}
 		case "session.inbox.delivered":
 			u.Kind, u.ID = Delivered, e.InboxID
+		case "session.inbox.enqueued":
+			if u.Kind, u.ID = Noticed, e.InboxID; e.Item.Type != "synthetic" {
+				return nil
+			}
 		case "session.step.started":
 			u.Kind, u.Text = Requested, e.Model.ProviderID+"/"+e.Model.ID
 		case "session.text.delta":

@@ -13,7 +13,7 @@ type v2 struct{ model.Plain }
 func (v2) Major() int { return 2 }
 
 func (v2) Abilities() Abilities {
-	return Abilities{Socket: true, Attach: true, Forget: true, ShowsConnection: true, service: true}
+	return Abilities{Socket: true, Attach: true, Jobs: true, Forget: true, ShowsConnection: true, service: true}
 }
 
 func (v2) Builtins() []string {

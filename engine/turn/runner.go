@@ -89,7 +89,7 @@ func (r *Runner) deliver(u opencode.Update) {
 		session = root
 	}
 	switch in := r.inboxes[session]; {
-	case in == nil:
+	case in == nil || u.Kind == opencode.Noticed:
 	case u.Kind == opencode.Spawned:
 		r.roots[u.ID] = session
 	default:

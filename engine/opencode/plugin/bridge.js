@@ -51,13 +51,13 @@ async function nextTools(bridge, applied, signal) {
 }
 
 /**
- * Waits until drive lets a call go on.
+ * Waits until drive lets a call go on. With a real model there is nothing to wait for, and no answer.
  * @param {Bridge} bridge
- * @param {"subagent" | "result"} point The start of its subagent, since those start one by one, or its result.
- * @param {string} callID
+ * @param {"subagent" | "hold" | "result"} point The start of its subagent, since those start one by one, or of its command, or its result.
+ * @param {{call: string, job?: string}} about The ids of the call, and of the command that it has left running.
  */
-async function awaitLeave(bridge, point, callID) {
-  if (!bridge.realModel) await fetch(`${bridge.url}/${point}?call=${encodeURIComponent(callID)}`, { method: "POST", timeout: false })
+async function awaitLeave(bridge, point, about) {
+  if (!bridge.realModel) return fetch(`${bridge.url}/${point}?${new URLSearchParams(about)}`, { method: "POST", timeout: false })
 }
 
 /**

@@ -130,6 +130,58 @@ class ShellControl {
 }
 
 /**
+ * Runs the real shell, waits for a line down a pipe, and then ends as that shell did.
+ * Only sh's own remark, such as "Terminated", tells a signal from an exit code above 128.
+ */
+const HOLDER = `#!/bin/sh
+exec 3>&2 2>"$0.remark"
+(set -- "$DRIVE_SHELL" "$@"; unset DRIVE_SHELL; exec "$@" 2>&3 3>&-)
+status=$?
+read -r line <"\${0%/*}/release"
+[ -s "$0.remark" ] && kill -s "$(kill -l $status)" $$
+exit $status
+`
+
+/** Keeps the commands of calls with "holdJob" from ending until they are released. */
+class JobHolds {
+  /** @type {{call: {input: {command?: string}}, folder: string}[]} Those whose shell has not been made yet. */
+  due = []
+  /** @type {number[]} A pipe stays open, so that it keeps a release that comes before its command starts. */
+  pipes = []
+
+  /** @param {Bridge} bridge */
+  constructor(bridge) {
+    this.bridge = bridge
+  }
+
+  /** @param {{id: string, input: {command?: string}}} call One of shell that is about to run. */
+  async ask(call) {
+    const answer = await awaitLeave(this.bridge, "hold", { call: call.id })
+    if (answer?.status !== 200) return
+    const folder = fs.mkdtempSync(path.join(this.bridge.folder, "call-"))
+    execFileSync("mkfifo", [path.join(folder, "release")])
+    const pipe = fs.openSync(path.join(folder, "release"), "r+")
+    this.due.push({ call, folder })
+    this.pipes.push(pipe)
+    void Promise.allSettled([answer.text()]).then(() => this.pipes.includes(pipe) && fs.writeSync(pipe, "\n"))
+  }
+
+  /** @param {import("@opencode/plugin/promise/shell").ShellCreateBefore} shell */
+  swap(shell) {
+    const at = this.due.findIndex(({ call }) => call.input.command === shell.command)
+    if (at < 0) return
+    const [{ folder }] = this.due.splice(at, 1)
+    shell.env.DRIVE_SHELL = shell.shell
+    shell.shell = path.join(folder, path.basename(shell.shell)) // OpenCode goes by that name.
+    fs.writeFileSync(shell.shell, HOLDER, { mode: 0o755 })
+  }
+
+  close() {
+    for (const pipe of this.pipes.splice(0)) fs.closeSync(pipe)
+  }
+}
+
+/**
  * The shell tool's result, with other output.
  * @param {{output: object, content: Content[], metadata: object}} result
  * @param {string} output
@@ -240,6 +292,7 @@ export default {
   async setup(ctx) {
     const bridge = readBridge()
     const shells = new ShellControl(bridge)
+    const holds = new JobHolds(bridge)
     const closed = new AbortController()
     let set = await nextTools(bridge, 0)
 
@@ -250,18 +303,23 @@ export default {
       if (bridge.realModel || bridge.realRetries) return
       if (retry.decision.retry && retry.error.retryAfterMs === undefined) retry.decision = { retry: true, delay: 0 }
     })
-    await ctx.shell.hook("create.before", (shell) => shells.swap(shell))
+    await ctx.shell.hook("create.before", (shell) => {
+      shells.swap(shell)
+      holds.swap(shell)
+    })
     for (const request of ["context", "compaction", "generate"]) await ctx.session.hook(request, offerDoubles)
     /** @type {Set<string>} The running calls of execute. The tools that its code calls have the same id. */
     const executing = new Set()
     await ctx.tool.hook("execute.before", async (call) => {
       if (call.tool === "execute") executing.add(call.id)
-      if (call.tool === "subagent") await awaitLeave(bridge, "subagent", call.id)
+      if (call.tool === "subagent") await awaitLeave(bridge, "subagent", { call: call.id })
+      if (call.tool === "shell") await holds.ask(call)
     })
     await ctx.tool.hook("execute.after", async (call) => {
       nameAsExecute(call)
       if (call.tool === "execute") executing.delete(call.id)
-      if (!executing.has(call.id)) await awaitLeave(bridge, "result", call.id)
+      const { status, shellID = "" } = call.result?.metadata ?? {}
+      if (!executing.has(call.id)) await awaitLeave(bridge, "result", { call: call.id, job: status === "running" ? shellID : "" })
     })
     await ctx.tool.transform((tools) => {
       for (const tool of set.tools) {
@@ -297,6 +355,9 @@ export default {
     }
     // Both end when the project or drive closes.
     void Promise.allSettled([followTools(), set.tools.some((tool) => tool.name === "shell") && followShells()])
-    return () => closed.abort()
+    return () => {
+      closed.abort()
+      holds.close()
+    }
   },
 }

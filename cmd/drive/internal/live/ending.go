@@ -22,9 +22,7 @@ func (s *session) finish(ctx context.Context) error {
 	if err := s.awaitQuit(ctx); err != nil {
 		return err
 	}
-	if s.TrySettle(ctx, engine.Idle, s.Header.Timeout) && s.letJobsEnd(ctx) {
-		s.TrySettle(ctx, engine.Idle, s.Header.Timeout)
-	}
+	s.TrySettle(ctx, engine.Idle, s.Header.Timeout)
 	m := s.lastMoment()
 	if !m.atRest && !s.left() {
 		return errors.New(`OpenCode is still at work, and a scenario cannot end there. Wait for it, interrupt it with "press: [esc, esc]", or leave it with "press: ctrl+c".`)
@@ -32,21 +30,6 @@ func (s *session) finish(ctx context.Context) error {
 	s.journal.beforePicture()
 	s.journal.pause(m)
 	return nil
-}
-
-// letJobsEnd gives the commands in the background a moment, and reports whether there were any.
-// One that is about to end would otherwise start a turn at the scenario's end on a slower run, and find no reply.
-func (s *session) letJobsEnd(ctx context.Context) (waited bool) {
-	ctx, cancel := context.WithTimeout(ctx, stockLimit)
-	defer cancel()
-	_ = s.Poll(ctx, func() error {
-		if len(s.journal.runningJobs()) == 0 {
-			return nil
-		}
-		waited = true
-		return engine.NotYetf("a job is running.")
-	})
-	return waited
 }
 
 // quit is the current TUI's Quit, if there is one.
@@ -87,9 +70,6 @@ func (s *session) windUp(ctx context.Context) error {
 		leaving = s.journal.takeBackLeaving()
 	}
 	answered, err := s.answerTheRest(ctx)
-	if err == nil && s.AtRest() && s.letJobsEnd(ctx) {
-		_, err = s.answerTheRest(ctx)
-	}
 	if err != nil {
 		return err
 	}

@@ -22,31 +22,20 @@ func tells(r *model.Request, job opencode.EndedJob) bool {
 	return strings.Contains(r.News(), job.Notice)
 }
 
-// jobServer is nil unless there can be jobs to ask it about. One that cannot answer has none.
-func (j *journal) jobServer() *opencode.Client {
-	if client, err := j.run.API(); err == nil && j.usesBackground() {
-		return client
-	}
-	return nil
+func (j *journal) noteNotice(id string, at time.Time) {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.noticed[id], j.lastNotice = at, at
 }
 
+// endedJobs has none if the server cannot answer.
 func (j *journal) endedJobs() (jobs []opencode.EndedJob) {
-	if client := j.jobServer(); client != nil {
+	if client, err := j.run.API(); err == nil && j.usesBackground() {
 		ctx, cancel := context.WithTimeout(j.run.Context(), stockLimit)
 		defer cancel()
 		jobs, _ = client.EndedJobs(ctx)
 	}
 	return jobs
-}
-
-// runningJobs has the names of those that are commands, if OpenCode is at rest.
-func (j *journal) runningJobs() (names []string) {
-	if client := j.jobServer(); client != nil {
-		ctx, cancel := context.WithTimeout(j.run.Context(), stockLimit)
-		defer cancel()
-		names, _ = client.RunningCommands(ctx)
-	}
-	return names
 }
 
 // startOf is when the model was asked for the call that became a job, or else a time before that.

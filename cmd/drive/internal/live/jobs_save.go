@@ -1,9 +1,10 @@
 package live
 
 import (
+	"cmp"
 	"fmt"
+	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"gopkg.in/yaml.v3"
@@ -12,97 +13,234 @@ import (
 	"drive/engine/opencode"
 )
 
+// A scenario has none of a person's pauses, and a job keeps its own time. So each job is held, which keeps it from ending too
+// soon, and released at the step where it ended. A turn that it ended in waits for it, and so does the next step.
+
 const (
 	strayNote = `A job in the background ended while the model or a tool was at work. On another run it can end later, and the model is then asked once more.
-If the scenario fails there, give the reply that was under way a "queue" of its own, and add "afterJobs: %[1]d" to its toolCall.
-If it has none, end it with {hold: job}, and add "waitForJobs: %[1]d" and "release: job" after its "submit".`
-	overlapNote = `A job in the background ended while a newer one was running. The scenario does not have your pauses, so there the newer one can end first.
-If that makes it fail, have the scenario play the commands ("tools: [shell]"), and end each with "succeed".`
+If the scenario fails there, write out the reply that was under way in a "queue" of its own. Add "afterJobs: %d" to its last toolCall or, if it has none, as its last part.`
+	togetherNote = `Two jobs in the background ended at the same instant, and the model heard of both at once. In the scenario it hears of each by itself.
+Add a "queue" for that, before the "release" of the first.`
+	// requestLag is the longest that OpenCode takes to send a request whose content it has chosen.
+	requestLag = time.Second
 )
 
-// settleJobs has each result that reached the model together with a job's notice wait for that job, and notes what no step can see to.
-// It gives the longest that such a wait can take.
-func (j *journal) settleJobs(entries []*entry, d *Draft) (longest time.Duration) {
-	requests, jobs, ended := j.run.Model.Requests(), j.endedJobs(), map[string]int{}
-	if j.outlasts(jobs) {
-		d.Notes = append(d.Notes, overlapNote)
-	}
-	for _, job := range jobs {
-		ended[job.Session]++
-		n := toldIn(requests, job)
-		before := previous(requests, n)
-		if before < 0 || len(requests[n].NewMessages()) == 1 {
-			continue
-		}
-		order, all := j.run.Model.Results(requests[before])
-		if !all {
-			continue // An input has ended that turn, and the waits around it have seen to the job.
-		}
-		at, call := lastCall(entries, j.run.Model.ReplyTo(requests[before]), order)
-		switch {
-		case call == nil && !waitsFor(entries, job):
-			d.Notes = append(d.Notes, fmt.Sprintf(strayNote, ended[job.Session]))
-		case call != nil && !waitsFor(entries[:at], job):
-			if call.Kind == yaml.ScalarNode {
-				*call = *flow("name", clone(call))
-			}
-			set(call, "afterJobs", number(ended[job.Session]))
-			longest = max(longest, requests[n].Came.Sub(j.startOf(job.Name)))
-		}
-	}
-	return longest
+// jobPlot is an outline that is being fitted to a session's jobs.
+type jobPlot struct {
+	*outline
+	journal *journal
+	draft   *Draft
 }
+
+// settleJobs gives the entries with what the jobs need, and the longest that a turn among them can wait for one.
+func (j *journal) settleJobs(entries []*entry, d *Draft) (_ []*entry, longest time.Duration) {
+	p := &jobPlot{&outline{tally: &j.tally, model: j.run.Model, requests: j.run.Model.Requests(), entries: entries, apart: map[*model.Request]*entry{}}, j, d}
+	jobs, inSession := j.endedJobs(), map[string][]opencode.EndedJob{}
+	for _, job := range jobs {
+		longest = max(longest, p.keepTurnOpen(job, inSession[job.Session]))
+		inSession[job.Session] = append(inSession[job.Session], job)
+	}
+	running := p.commands()
+	// One without a time is from before this session, or a copy in a fork.
+	jobs = slices.DeleteFunc(jobs, func(job opencode.EndedJob) bool { return p.endOf(job).IsZero() })
+	slices.SortStableFunc(jobs, func(a, b opencode.EndedJob) int { return p.endOf(a).Compare(p.endOf(b)) })
+	for n, job := range jobs {
+		start := running[job.Name]
+		if opencode.IsSessionID(job.Name) {
+			start = p.lastReply(job)
+		}
+		delete(running, job.Name)
+		if start != nil {
+			p.holdUntilEnd(job, start, n+1)
+		}
+	}
+	for _, start := range slices.SortedFunc(maps.Values(running), (*holdPoint).compare) {
+		p.hold(start)
+	}
+	return p.entries, longest
+}
+
+func (p *jobPlot) endOf(job opencode.EndedJob) time.Time { return p.journal.noticed[job.ID] }
 
 // toldIn is the index of the first request that has a job's notice, or -1.
-func toldIn(requests []*model.Request, job opencode.EndedJob) int {
-	return slices.IndexFunc(requests, func(r *model.Request) bool { return tells(r, job) })
+func (p *jobPlot) toldIn(job opencode.EndedJob) int {
+	return slices.IndexFunc(p.requests, func(r *model.Request) bool { return tells(r, job) })
 }
 
-// outlasts reports whether a job that began while an older one ran has outlasted it, by the clock of real commands.
-func (j *journal) outlasts(ended []opencode.EndedJob) bool {
-	if _, controlled := j.run.Tools.Tool("shell"); controlled || len(ended) == 0 {
-		return false
+// keepTurnOpen has the reply or the result that a job ended before wait for it, and for the earlier ones of its session.
+// It gives the longest that this can take.
+func (p *jobPlot) keepTurnOpen(job opencode.EndedJob, earlier []opencode.EndedJob) time.Duration {
+	n, count := p.toldIn(job), len(earlier)+1
+	before := previous(p.requests, n)
+	if before < 0 || p.endOf(job).IsZero() {
+		return 0
 	}
-	// In the order of the jobs' ends.
-	var starts []time.Time
-	for _, job := range ended {
-		starts = append(starts, j.startOf(job.Name))
-	}
-	for _, name := range j.runningJobs() {
-		starts = append(starts, j.startOf(name))
-	}
-	requests := j.run.Model.Requests()
-	for i, older := range ended {
-		end := time.Now()
-		if n := toldIn(requests, older); n >= 0 {
-			end = requests[n].Came
+	request, told := p.requests[before], p.requests[n]
+	results, all := p.model.Results(request)
+	switch {
+	case !all || p.model.ReplyTo(request) == nil:
+		return 0 // An input has ended that turn, and the waits around it have seen to the job.
+	case len(results) == 0 && p.model.RepliedBy(request, p.endOf(job)):
+		if slices.ContainsFunc(earlier, func(other opencode.EndedJob) bool { return tells(told, other) }) {
+			p.draft.Notes = append(p.draft.Notes, togetherNote)
 		}
-		if slices.ContainsFunc(starts[i+1:], func(start time.Time) bool { return !start.Before(starts[i]) && start.Before(end) }) {
-			return true
+		return 0
+	}
+	if e := p.answering(request); e != nil && waitsFor(p.entries[:slices.Index(p.entries, e)], job) {
+		return 0
+	}
+	if len(results) == 0 {
+		if !p.endWith(request, flow("afterJobs", number(count))) {
+			p.draft.Notes = append(p.draft.Notes, fmt.Sprintf(strayNote, count))
+		}
+	} else if call := p.callOf(request, results[len(results)-1].Index); call != nil {
+		set(call, "afterJobs", number(count))
+	} else {
+		p.draft.Notes = append(p.draft.Notes, fmt.Sprintf(strayNote, count))
+	}
+	return told.Came.Sub(p.journal.startOf(job.Name))
+}
+
+// holdPoint is where a job can be held: a call in the reply to a request or, if call is -1, the end of that reply.
+type holdPoint struct {
+	request *model.Request
+	call    int
+}
+
+func (h *holdPoint) compare(other *holdPoint) int {
+	return cmp.Or(h.request.Number-other.request.Number, h.call-other.call)
+}
+
+// commands has the calls that left a real command running, by the name of that job.
+func (p *jobPlot) commands() map[string]*holdPoint {
+	calls := map[string]*holdPoint{}
+	if _, controlled := p.journal.run.Tools.Tool("shell"); controlled {
+		return calls // A step ends each.
+	}
+	for _, request := range p.requests {
+		results, _ := p.model.Results(request)
+		for _, result := range results {
+			if result.Job != "" {
+				calls[result.Job] = &holdPoint{request, result.Index}
+			}
+		}
+	}
+	return calls
+}
+
+// lastReply is the one with which a subagent ended. It is nil if something else ended it, or it was held already.
+func (p *jobPlot) lastReply(job opencode.EndedJob) *holdPoint {
+	holds := func(part model.Part) bool { _, is := part.(model.JobHold); return is }
+	for _, request := range slices.Backward(p.requests) {
+		if request.Session != job.Name || request.Came.After(p.endOf(job)) {
+			continue
+		}
+		if reply := p.model.ReplyTo(request); reply == nil || reply.Calls() > 0 || slices.ContainsFunc(reply.Parts, holds) || p.model.Cancelled(request) {
+			return nil
+		}
+		return &holdPoint{request, -1}
+	}
+	return nil
+}
+
+// hold gives the name of the "holdJob" that it adds, or "" if there is one already or can be none.
+func (p *jobPlot) hold(at *holdPoint) string {
+	name := "job1"
+	for n := 2; slices.ContainsFunc(p.entries, func(e *entry) bool { return e.says(name) }); n++ {
+		name = fmt.Sprint("job", n)
+	}
+	if at.call < 0 {
+		if !p.endWith(at.request, flow("holdJob", word(name))) {
+			return ""
+		}
+	} else if call := p.callOf(at.request, at.call); call != nil && field(call, "holdJob") == nil {
+		set(call, "holdJob", word(name))
+	} else {
+		return ""
+	}
+	return name
+}
+
+// holdUntilEnd holds a job, which is the so manyth to end, and releases it where it did.
+func (p *jobPlot) holdUntilEnd(job opencode.EndedJob, at *holdPoint, count int) {
+	end, asked, told := p.endOf(job), p.askedBefore(p.endOf(job)), p.toldIn(job)
+	if before := previous(p.requests, told); before >= 0 && p.requests[before].Kind == model.Turn && p.requests[before].Came.Sub(end) < requestLag {
+		asked = max(asked, p.requests[before].Number)
+	}
+	next := p.stepAt(end)
+	if next != nil && verbOf(next.node) == "reply" && asked > 0 {
+		p.alone(p.requests[asked-p.requests[0].Number]) // With "times", the replies so far must not wait behind the release.
+	}
+	if next != nil && is(verbOf(next.node), "agent", "pipeline") && next.began.Before(at.request.Came) {
+		return // It all happened within one step, and so without a pause.
+	}
+	name := p.hold(at)
+	if name == "" || next == nil && (told < 0 || p.answering(p.requests[told]) == nil) {
+		return
+	}
+
+	// An input that was under way may be what ended the job, or what made the last requests.
+	place, skipped := len(p.entries), 0
+	if next = p.stepAt(end); next != nil {
+		place = slices.Index(p.entries, next)
+		if verb := verbOf(next.node); next.began.Before(end) && !waits(verb) && verb != "reply" {
+			if before := p.askedBefore(next.began); before < asked && !is(verb, "agent", "pipeline") {
+				place++
+			} else {
+				asked, skipped = before, 1
+			}
+		}
+	}
+	wait := step("waitForJobs", number(count))
+	if after := p.entries[place+skipped:]; len(after) == 0 || !waitsFor(after[:1], job) || optionsOf(after[0].node).Value != optionsOf(wait).Value {
+		set(wait, "timeout", limitFor(end.Sub(p.journal.startOf(job.Name)), p.journal.run.Header.Timeout))
+		p.insert(place+skipped, &entry{node: wait, began: end, done: end})
+	}
+	p.insert(place, &entry{node: step("release", word(name)), began: end, done: end})
+	if !p.restsAfter(place, asked) {
+		p.insert(place, &entry{node: p.untilAsked(asked), began: end, done: end})
+	}
+}
+
+// askedBefore is the number of the last request before a time.
+func (p *jobPlot) askedBefore(at time.Time) (last int) {
+	for _, request := range p.requests {
+		if request.Came.Before(at) {
+			last = request.Number
+		}
+	}
+	return last
+}
+
+// stepAt is the first that was not done at a time, or nil. It is unrolled from whatever it was in.
+// A queued reply has no time of its own, since a stock answer goes before its prompt.
+func (p *jobPlot) stepAt(moment time.Time) *entry {
+	for at := 0; at < len(p.entries); at++ {
+		if e := p.entries[at]; e.deeds != nil && e.began.Before(moment) && e.done.After(moment) {
+			p.unroll(at)
+		}
+		if e := p.entries[at]; e.done.After(moment) && !is(verbOf(e.node), "queue", "serve") {
+			return e
+		}
+	}
+	return nil
+}
+
+// restsAfter reports whether the steps before a place end with a wait for rest that covers so many requests.
+func (p *jobPlot) restsAfter(place, asked int) bool {
+	for _, e := range slices.Backward(p.entries[:place]) {
+		if verb := verbOf(e.node); !is(verb, "queue", "serve") {
+			return is(verb, "waitForIdle", "screenshot", "report") && p.askedBefore(e.done) >= asked
 		}
 	}
 	return false
 }
 
-// lastCall finds the toolCall of a reply that gave the last result, and its entry. It is nil if no step stands for that call alone.
-func lastCall(entries []*entry, reply *model.Rule, order []int) (at int, call *yaml.Node) {
-	if at = slices.IndexFunc(entries, func(e *entry) bool { return e.reply == reply }); at < 0 || len(order) == 0 {
-		return 0, nil
+// says reports whether the entry has the text as a whole value.
+func (e *entry) says(text string) bool {
+	nodes := []*yaml.Node{e.node}
+	for _, d := range e.deeds {
+		nodes = append(nodes, d.step.Standalone(d.scope))
 	}
-	options, index := field(entries[at].node, verbOf(entries[at].node)), order[len(order)-1]
-	if calls := toolCalls(options); index < len(calls) && field(options, "times") == nil && !strings.Contains(calls[index].Value, "${{") {
-		return at, calls[index]
-	}
-	return 0, nil
-}
-
-// toolCalls lists those of a reply, in any of its forms.
-func toolCalls(reply *yaml.Node) (calls []*yaml.Node) {
-	if call := field(reply, "toolCall"); call != nil {
-		return []*yaml.Node{call}
-	}
-	for _, inner := range reply.Content {
-		calls = append(calls, toolCalls(inner)...)
-	}
-	return calls
+	return slices.ContainsFunc(nodes, func(n *yaml.Node) bool { return anyScalar(n, func(value string) bool { return value == text }) })
 }

@@ -29,10 +29,14 @@ type entry struct {
 	node *yaml.Node
 	// dir is where its paths start from.
 	dir string
+	// began and done are when it was under way. A wait that the journal adds has the time of the moment that it leads to.
+	began, done time.Time
+	// deeds are the steps that were done inside it, if it has any.
+	deeds []*deed
 	// checks are those that it left for a scenario's end, and rules the replies that it left in the queue.
 	checks []func() error
 	rules  []*model.Rule
-	// reply is what it scripts, if it is a "queue" or a "reply".
+	// reply is what it scripts, if it is a "queue", a "reply" or a "serve".
 	reply *model.Rule
 	// jobs are the ids of those that it is the first to wait for, if it is a "waitForJobs".
 	jobs []string
@@ -45,6 +49,12 @@ type entry struct {
 	// typing is set if it is text that more typing adds to, and keys if it is keys that more presses do.
 	typing *typing
 	keys   []terminal.Key
+}
+
+func (e *entry) clone() *entry {
+	c := *e
+	c.node = clone(e.node)
+	return &c
 }
 
 // journal is what was done in a session, as the steps that would do it again.
@@ -73,12 +83,15 @@ type journal struct {
 	late   late
 	// work is how long OpenCode has worked since it last rested, and longestWork the most that this has been.
 	work, longestWork time.Duration
+	// noticed has the time of each of OpenCode's notices, by its id, and lastNotice that of the newest.
+	noticed    map[string]time.Time
+	lastNotice time.Time
 	// gaps say what was done and is not among the entries.
 	gaps []string
 }
 
 func newJournal(byPerson bool) *journal {
-	return &journal{secrets: map[string]string{}, byPerson: byPerson, tally: tally{strays: map[*model.Rule]int{}}}
+	return &journal{secrets: map[string]string{}, noticed: map[string]time.Time{}, byPerson: byPerson}
 }
 
 func (j *journal) begin(run *engine.Run) {
@@ -86,6 +99,7 @@ func (j *journal) begin(run *engine.Run) {
 	defer j.mu.Unlock()
 	j.run, j.size = run, terminal.Size(run.Header.Viewport)
 	go run.WatchWork(j.worked, j.rested)
+	go run.WatchNotices(j.noteNotice)
 }
 
 func (j *journal) worked(more time.Duration) {
@@ -113,14 +127,16 @@ func (j *journal) gap(text string) {
 	}
 }
 
-// disown is for the replies to a step that is left out.
-func (j *journal) disown(replies []*model.Rule) {
+// disown is for the requests of a step that is left out, which are all but the first so many.
+func (j *journal) disown(asked int) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	for _, rule := range replies {
-		j.strays[rule]++
+	for _, request := range j.run.Model.Requests() {
+		if request.Number > asked {
+			j.strays = append(j.strays, stray{request.Number, j.run.Model.ReplyTo(request)})
+			j.prompts++
+		}
 	}
-	j.prompts += len(replies)
 }
 
 func (j *journal) noteSecret(name, value string) {
@@ -167,6 +183,8 @@ func (j *journal) append(e *entry) {
 }
 
 func (j *journal) insert(at int, e *entry) {
+	e.done = cmp.Or(e.done, time.Now())
+	e.began = cmp.Or(e.began, e.done)
 	j.entries = slices.Insert(j.entries, at, e)
 	j.spend(len(encode(e.node)))
 }

@@ -80,10 +80,9 @@ func (s *session) draft(path string) (*Draft, error) {
 	d, longestWork := &Draft{Notes: slices.Clone(s.journal.gaps)}, s.journal.longestWork
 	entries, overflowed, secrets := slices.Clone(s.journal.entries), s.journal.overflowed, maps.Clone(s.journal.secrets)
 	for n, e := range entries {
-		entries[n] = new(*e)
-		entries[n].node = clone(e.node)
+		entries[n] = e.clone()
 	}
-	longestWork += s.journal.settleJobs(entries, d)
+	entries, waited := s.journal.settleJobs(entries, d)
 	s.journal.mu.Unlock()
 	if overflowed {
 		return nil, fmt.Errorf("more was done than a scenario can hold, which is %d steps or %d MB. Start a new instance.", maxEntries, scenario.MaxFileSize>>20)
@@ -113,7 +112,7 @@ func (s *session) draft(path string) (*Draft, error) {
 		return nil, err
 	}
 	// A person waits for as long as it takes, and a step only for its limit.
-	if limit := limitFor(longestWork, s.Header.Timeout); limit != nil {
+	if limit := limitFor(longestWork+waited, s.Header.Timeout); limit != nil {
 		set(document, "timeout", limit)
 	}
 	document.Style = 0
@@ -186,7 +185,7 @@ func (s *session) mend(e *entry, d *Draft) (kept bool, err error) {
 	verb, left := verbOf(e.node), 0
 	if verb == "queue" && len(e.rules) == 1 {
 		left, _ = s.Model.Progress(e.rules[0])
-		left += s.journal.strays[e.rules[0]]
+		left += s.journal.countStrays(func(s stray) bool { return s.reply == e.rules[0] })
 	}
 	switch {
 	case left == 0 && err == nil:

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"gopkg.in/yaml.v3"
 
@@ -16,17 +17,31 @@ import (
 
 // deed is one step that was tried, of those that have no others inside them. A pipeline counts as one.
 type deed struct {
-	step  scenario.Step
-	scope scenario.Scope
-	// decided, if set, is the moment at which an "if" chose this step.
-	decided *moment
-	checks  []func() error
-	rules   []*model.Rule
+	step        scenario.Step
+	scope       scenario.Scope
+	began, done time.Time
+	// waits lead to the moment at which an "if" chose this step, if one did.
+	waits  []*entry
+	checks []func() error
+	rules  []*model.Rule
 	// reply is as in an entry.
 	reply *model.Rule
 	// asked is the number of requests before it.
 	asked  int
 	failed bool
+}
+
+// entries are the steps that would do it again outside the one that it was in.
+func (d *deed) entries() (entries []*entry) {
+	for _, wait := range d.waits {
+		entries = append(entries, wait.clone())
+	}
+	e := &entry{node: tidy(d.step.Standalone(d.scope)), began: d.began, done: d.done, checks: d.checks, rules: d.rules, reply: d.reply, answers: holds(d.step, answers)}
+	e.dir, _ = filepath.Abs(filepath.Dir(d.step.Pos.File)) // That worked for the script.
+	if d.failed {
+		rename(e.node, "queue") // Only the wait for a reply's end has failed.
+	}
+	return append(entries, e)
 }
 
 // doStep does a step and writes it down. One that fails leaves no reply behind in the queue.
@@ -37,7 +52,7 @@ func (s *session) doStep(ctx context.Context, a action, response *Response) erro
 	if a.step.Verb == "screenshot" {
 		s.journal.beforePicture()
 	}
-	e := &entry{node: s.bySession(a.node), dir: a.dir, answers: holds(a.step, answers), midway: escapes(a.node) && s.journal.now().moving}
+	e := &entry{node: s.bySession(a.node), dir: a.dir, began: time.Now(), answers: holds(a.step, answers), midway: escapes(a.node) && s.journal.now().moving}
 	if renamed := clone(a.node); s.names.separate(renamed) {
 		var err error
 		if a, err = own(renamed); err != nil {
@@ -58,8 +73,10 @@ func (s *session) doStep(ctx context.Context, a action, response *Response) erro
 		}
 		return err
 	}
-	if is(a.step.Verb, "queue", "reply") {
+	if answers(a.step.Verb) {
 		e.reply = deeds[0].reply
+	} else if nests(a.step) && len(deeds) <= maxEntries {
+		e.deeds = deeds
 	}
 	switch {
 	case is(a.step.Verb, "waitForIdle", "screenshot", "report"):
@@ -96,21 +113,26 @@ func (s *session) bySession(node *yaml.Node) *yaml.Node {
 	return node
 }
 
+// nests reports whether a step does others one after another.
+func nests(step scenario.Step) bool { return len(step.Children()) > 0 && step.Verb != "pipeline" }
+
 // doWatched does a step, and lists its deeds.
 func (s *session) doWatched(ctx context.Context, step scenario.Step, response *Response) (deeds []*deed, err error) {
 	deciding := false
 	s.Around = func(step scenario.Step, do func() error) error {
-		if len(step.Children()) > 0 && step.Verb != "pipeline" {
+		if nests(step) {
 			deciding = deciding || step.Verb == "if"
 			return do()
 		}
 		d, before := &deed{step: step, scope: s.Scope, asked: s.Model.Asked()}, s.Model.Queued()
 		if deciding {
-			deciding, d.decided = false, new(s.journal.lookAfresh())
+			deciding, d.waits = false, s.journal.waitsSoFar()
 		}
+		d.began = time.Now()
 		err := do()
+		d.done = time.Now()
 		d.checks, d.rules, d.failed = s.collect(response), s.queuedSince(before), err != nil
-		if is(step.Verb, "queue", "reply") {
+		if answers(step.Verb) {
 			d.reply = s.Model.Newest()
 		}
 		if n := len(deeds); n > maxEntries { // No journal can hold them one by one.
@@ -130,21 +152,15 @@ func (s *session) salvage(deeds []*deed) {
 	for _, d := range deeds {
 		given := d.step.Verb == "reply" && len(d.checks) > 0 && len(d.rules) == 0
 		if d.failed && holds(d.step, func(verb string) bool { return verb == "agent" }) {
-			s.journal.disown(s.Model.RepliesSince(d.asked))
+			s.journal.disown(d.asked)
 			s.journal.noteGap(fmt.Sprintf("One %q failed, and was left out with the replies that it used. If the scenario needs what it did, add that.", d.step.Verb))
 		}
 		if d.failed && !given {
 			continue
 		}
-		e := &entry{node: tidy(d.step.Standalone(d.scope)), checks: d.checks, rules: d.rules, reply: d.reply, answers: holds(d.step, answers)}
-		e.dir, _ = filepath.Abs(filepath.Dir(d.step.Pos.File)) // That worked for the script.
-		if d.failed {
-			e.node.Content[0] = word("queue") // Only the wait for the reply's end has failed.
+		for _, e := range d.entries() {
+			s.journal.add(e)
 		}
-		if d.decided != nil {
-			s.journal.pause(*d.decided)
-		}
-		s.journal.add(e)
 	}
 }
 

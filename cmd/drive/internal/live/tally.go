@@ -15,8 +15,29 @@ type tally struct {
 	prompted bool
 	// awaited counts the requests that the steps so far wait for, and prompts the steps since that may start a turn.
 	awaited, prompts int
-	// strays counts, by the reply that they got, the requests of steps that were left out.
-	strays map[*model.Rule]int
+	strays           []stray
+}
+
+// stray is a request of a step that was left out.
+type stray struct {
+	number int
+	reply  *model.Rule
+}
+
+func (t *tally) countStrays(fits func(stray) bool) (count int) {
+	for _, s := range t.strays {
+		if fits(s) {
+			count++
+		}
+	}
+	return count
+}
+
+// untilAsked is the step that waits for the request of that number.
+func (t *tally) untilAsked(last int) *yaml.Node {
+	options := flow("count", flow("min", number(last-t.countStrays(func(s stray) bool { return s.number <= last }))))
+	options.LineComment = "# waits until the model has been asked so often"
+	return step("expectRequests", options)
 }
 
 // progress is how far the server has got.
@@ -61,15 +82,10 @@ func (j *journal) caughtUp(allSessions bool) {
 
 // awaitRequests gives the options of the step that it writes down.
 func (j *journal) awaitRequests(count int) *yaml.Node {
-	inScenario := count
-	for _, left := range j.strays {
-		inScenario -= left
-	}
-	options := flow("count", flow("min", number(inScenario)))
-	options.LineComment = "# waits until the model has been asked so often"
-	j.append(&entry{node: step("expectRequests", options)})
+	wait := j.untilAsked(count)
+	j.append(&entry{node: wait})
 	j.awaited, j.prompts = count, 0
-	return options
+	return field(wait, "expectRequests")
 }
 
 // awaitUnprompted waits for a turn that OpenCode has begun by itself, as it does when a job in the background ends.

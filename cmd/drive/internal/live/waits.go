@@ -25,6 +25,7 @@ const completing = "/@"
 
 // moment is how things stand just before an input.
 type moment struct {
+	at     time.Time
 	tui    *engine.TUI
 	screen *terminal.Screen
 	// atRest is set if OpenCode is idle or waits for the user, and moving if it does not even wait at a hold or a call.
@@ -53,17 +54,18 @@ func (j *journal) look(t *engine.TUI) moment {
 		m.screen = j.run.Public(t.Screen())
 	}
 	m.moving, m.progress = !m.atRest && !j.run.StandsOpen(), j.progress()
+	m.at = time.Now()
 	return m
 }
 
-// lookAfresh is now, for a moment inside a step that is not yet written down.
-func (j *journal) lookAfresh() moment {
+// waitsSoFar gives those that lead to now, inside a step that is not yet written down. It writes nothing down itself.
+func (j *journal) waitsSoFar() []*entry {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	stirred := j.stirred
-	defer func() { j.stirred = stirred }()
-	j.stirred = true
-	return j.look(j.run.Current())
+	trial := &journal{run: j.run, entries: slices.Clone(j.entries), tally: j.tally, before: j.before, size: j.size, stirred: true}
+	trial.prompts = countless
+	trial.await(trial.look(j.run.Current()))
+	return slices.Clone(trial.entries[min(len(j.entries), len(trial.entries)):])
 }
 
 func (j *journal) unsettled() bool {
@@ -83,6 +85,11 @@ func (j *journal) pause(m moment) {
 }
 
 func (j *journal) await(m moment) {
+	defer func(first int) {
+		for _, e := range j.entries[min(first, len(j.entries)):] {
+			e.began, e.done = m.at, m.at
+		}
+	}(len(j.entries))
 	if m.screen != nil && m.screen.Size != j.size {
 		j.size = m.screen.Size
 		j.append(&entry{node: step("resize", literal(j.size.String()))})
@@ -164,7 +171,7 @@ func (j *journal) did(before moment, node *yaml.Node) {
 func (j *journal) input(before moment, e *entry) {
 	last := cmp.Or(j.last(), &entry{})
 	j.await(before)
-	j.before, e.midway = before.screen, before.moving
+	j.before, e.midway, e.began = before.screen, before.moving, before.at
 	stirred := j.stirred
 	j.late.after, j.late.inputAt = 0, time.Now()
 	j.late.commanded = last.typing != nil && !last.typing.inPrompt && len(e.keys) == 1 && e.keys[0].Name == "enter"

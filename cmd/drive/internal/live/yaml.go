@@ -117,6 +117,12 @@ func verbOf(step *yaml.Node) string {
 	return step.Content[0].Value
 }
 
+// rename gives a step that has options another verb.
+func rename(step *yaml.Node, verb string) { step.Content[keyIndex(step, verbOf(step))] = word(verb) }
+
+// optionsOf is nil for a step that is a bare word.
+func optionsOf(step *yaml.Node) *yaml.Node { return field(step, verbOf(step)) }
+
 func resolved(n *yaml.Node) *yaml.Node {
 	if n != nil && n.Alias != nil {
 		return n.Alias
