@@ -37,8 +37,10 @@ func (j *journal) settleJobs(entries []*entry, d *Draft) (_ []*entry, longest ti
 	p := &jobPlot{&outline{tally: &j.tally, model: j.run.Model, requests: j.run.Model.Requests(), entries: entries, apart: map[*model.Request]*entry{}}, j, d}
 	jobs, inSession := j.endedJobs(), map[string][]opencode.EndedJob{}
 	for _, job := range jobs {
-		longest = max(longest, p.keepTurnOpen(job, inSession[job.Session]))
 		inSession[job.Session] = append(inSession[job.Session], job)
+	}
+	for n, request := range p.requests {
+		longest = max(longest, p.keepTurnOpen(n, inSession[request.Session]))
 	}
 	running := p.commands()
 	// One without a time is from before this session, or a copy in a fork.
@@ -67,38 +69,44 @@ func (p *jobPlot) toldIn(job opencode.EndedJob) int {
 	return slices.IndexFunc(p.requests, func(r *model.Request) bool { return tells(r, job) })
 }
 
-// keepTurnOpen has the reply or the result that a job ended before wait for it, and for the earlier ones of its session.
+// keepTurnOpen has the reply or the result before requests[n] wait for those of its session's jobs that the request tells of.
 // It gives the longest that this can take.
-func (p *jobPlot) keepTurnOpen(job opencode.EndedJob, earlier []opencode.EndedJob) time.Duration {
-	n, count := p.toldIn(job), len(earlier)+1
-	before := previous(p.requests, n)
-	if before < 0 || p.endOf(job).IsZero() {
+func (p *jobPlot) keepTurnOpen(n int, inSession []opencode.EndedJob) (longest time.Duration) {
+	told := func(job opencode.EndedJob) bool { return tells(p.requests[n], job) && p.toldIn(job) == n }
+	first, before := slices.IndexFunc(inSession, told), previous(p.requests, n)
+	if first < 0 || before < 0 {
 		return 0
 	}
-	request, told := p.requests[before], p.requests[n]
+	request, count := p.requests[before], first
 	results, all := p.model.Results(request)
-	switch {
-	case !all || p.model.ReplyTo(request) == nil:
-		return 0 // An input has ended that turn, and the waits around it have seen to the job.
-	case len(results) == 0 && p.model.RepliedBy(request, p.endOf(job)):
-		if slices.ContainsFunc(earlier, func(other opencode.EndedJob) bool { return tells(told, other) }) {
+	if !all || p.model.ReplyTo(request) == nil {
+		return 0 // An input has ended that turn, and the waits around it have seen to the jobs.
+	}
+	for i, job := range inSession[first:] {
+		switch {
+		case !told(job):
+		case len(results) > 0 || !p.model.RepliedBy(request, p.endOf(job)):
+			count, longest = first+i+1, max(longest, p.requests[n].Came.Sub(p.journal.startOf(job.Name)))
+		case i > 0:
 			p.draft.Notes = append(p.draft.Notes, togetherNote)
 		}
+	}
+	if count == first {
+		return 0
+	} else if e := p.answering(request); e != nil && waitsFor(p.entries[:slices.Index(p.entries, e)], inSession[count-1]) {
 		return 0
 	}
-	if e := p.answering(request); e != nil && waitsFor(p.entries[:slices.Index(p.entries, e)], job) {
-		return 0
-	}
+	var added bool
 	if len(results) == 0 {
-		if !p.endWith(request, flow("afterJobs", number(count))) {
-			p.draft.Notes = append(p.draft.Notes, fmt.Sprintf(strayNote, count))
-		}
+		added = p.endWith(request, flow("afterJobs", number(count)))
 	} else if call := p.callOf(request, results[len(results)-1].Index); call != nil {
 		set(call, "afterJobs", number(count))
-	} else {
+		added = true
+	}
+	if !added {
 		p.draft.Notes = append(p.draft.Notes, fmt.Sprintf(strayNote, count))
 	}
-	return told.Came.Sub(p.journal.startOf(job.Name))
+	return longest
 }
 
 // holdPoint is where a job can be held: a call in the reply to a request or, if call is -1, the end of that reply.
@@ -198,7 +206,7 @@ func (p *jobPlot) holdUntilEnd(job opencode.EndedJob, at *holdPoint, count int) 
 	}
 	p.insert(place, &entry{node: step("release", word(name)), began: end, done: end})
 	if !p.restsAfter(place, asked) {
-		p.insert(place, &entry{node: p.untilAsked(asked), began: end, done: end})
+		p.insert(place, p.untilAsked(asked).at(end))
 	}
 }
 

@@ -40,6 +40,8 @@ type entry struct {
 	reply *model.Rule
 	// jobs are the ids of those that it is the first to wait for, if it is a "waitForJobs".
 	jobs []string
+	// asked is the number of the request that it waits for, if it is an "expectRequests" of the journal's own.
+	asked int
 	// took is the id of the call, if it is a "take".
 	took string
 	// answers is set if it scripts the model.
@@ -49,6 +51,12 @@ type entry struct {
 	// typing is set if it is text that more typing adds to, and keys if it is keys that more presses do.
 	typing *typing
 	keys   []terminal.Key
+}
+
+// at gives the entry a time, and returns it.
+func (e *entry) at(moment time.Time) *entry {
+	e.began, e.done = moment, moment
+	return e
 }
 
 func (e *entry) clone() *entry {

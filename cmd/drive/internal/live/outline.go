@@ -141,7 +141,7 @@ func (o *outline) queueServed(r *model.Request) {
 		o.insert(at, queues...)
 	case "reply": // The next request would not wait for them.
 		rename(last.node, "queue")
-		o.insert(at+1, append(queues, &entry{node: o.untilAsked(lastUse.Number), began: last.began, done: last.done})...)
+		o.insert(at+1, append(queues, o.untilAsked(lastUse.Number).at(last.done))...)
 	default:
 		o.insert(at+1, queues...)
 	}

@@ -140,10 +140,14 @@ func (s *session) draft(path string) (*Draft, error) {
 // listSteps gives the entries that a scenario in the folder keeps. If none is a check, it ends with one where that is safe.
 func (s *session) listSteps(entries []*entry, folder string, d *Draft) (*yaml.Node, error) {
 	names, list, cut := goldenNames{}, &yaml.Node{Kind: yaml.SequenceNode}, false
+	asked := 0
 	for _, e := range entries {
+		n := len(list.Content)
+		repeats := e.asked > 0 && e.asked <= asked || n > 0 && e.node.Value == "waitForIdle" && verbOf(list.Content[n-1]) == "waitForIdle"
+		asked = max(asked, e.asked)
 		if kept, err := s.mend(e, d); err != nil {
 			return nil, err
-		} else if n := len(list.Content); kept && (n == 0 || e.node.Value != "waitForIdle" || verbOf(list.Content[n-1]) != "waitForIdle") {
+		} else if kept && !repeats {
 			if cut = cut || e.midway && escapes(e.node); cut && is(verbOf(e.node), "screenshot", "report") {
 				d.Notes = append(d.Notes, cutNote)
 			}

@@ -34,10 +34,10 @@ func (t *tally) countStrays(fits func(stray) bool) (count int) {
 }
 
 // untilAsked is the step that waits for the request of that number.
-func (t *tally) untilAsked(last int) *yaml.Node {
+func (t *tally) untilAsked(last int) *entry {
 	options := flow("count", flow("min", number(last-t.countStrays(func(s stray) bool { return s.number <= last }))))
 	options.LineComment = "# waits until the model has been asked so often"
-	return step("expectRequests", options)
+	return &entry{node: step("expectRequests", options), asked: last}
 }
 
 // progress is how far the server has got.
@@ -83,9 +83,9 @@ func (j *journal) caughtUp(allSessions bool) {
 // awaitRequests gives the options of the step that it writes down.
 func (j *journal) awaitRequests(count int) *yaml.Node {
 	wait := j.untilAsked(count)
-	j.append(&entry{node: wait})
+	j.append(wait)
 	j.awaited, j.prompts = count, 0
-	return field(wait, "expectRequests")
+	return optionsOf(wait.node)
 }
 
 // awaitUnprompted waits for a turn that OpenCode has begun by itself, as it does when a job in the background ends.
