@@ -51,6 +51,8 @@ func TestRefusedOptions(t *testing.T) {
 		`queue: {pause: 1s, delay: 1s}`:                     "chunkSize and delay go beside",
 		`queue: {text: a, cutAfter: 1}`:                     "need a toolCall",
 		`queue: {toolCall: a, holdAfter: 1}`:                "holdAfter and hold go together",
+		`queue: {toolCall: shell, holdJob: a}`:              "go inside the toolCall",
+		`queue: {toolCall: {name: subagent, holdJob: a}}`:   "only a call of shell",
 		`queue: {error: {headers: {a: b}}}`:                 "headers need a status",
 		`queue: [disconnect, a]`:                            `nothing can follow "disconnect"`,
 		`queue: [{toolCall: a, cutAfter: 1}, a]`:            `nothing can follow "cutAfter"`,

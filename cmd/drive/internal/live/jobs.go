@@ -22,18 +22,43 @@ func tells(r *model.Request, job opencode.EndedJob) bool {
 	return strings.Contains(r.News(), job.Notice)
 }
 
+// jobEnd is what a journal keeps of a job that has ended, since its session or the server may be gone by the time of a draft.
+type jobEnd struct {
+	opencode.EndedJob
+	// at is when it ended, and listed when the server last had it.
+	at, listed time.Time
+}
+
+// noteNotice gives a job's end its exact time.
 func (j *journal) noteNotice(id string, at time.Time) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.noticed[id], j.lastNotice = at, at
+	j.lastNotice = at
+	j.endedJobs()
+	if i := slices.IndexFunc(j.ends, func(end *jobEnd) bool { return end.ID == id }); i >= 0 {
+		j.ends[i].at = at
+	}
 }
 
-// endedJobs has none if the server cannot answer.
-func (j *journal) endedJobs() (jobs []opencode.EndedJob) {
-	if client, err := j.run.API(); err == nil && j.usesBackground() {
-		ctx, cancel := context.WithTimeout(j.run.Context(), stockLimit)
-		defer cancel()
-		jobs, _ = client.EndedJobs(ctx)
+// endedJobs asks the server, if there can be any, and keeps those that are new. One that cannot answer has none.
+func (j *journal) endedJobs() []opencode.EndedJob {
+	client, err := j.run.API()
+	if err != nil || j.lastNotice.IsZero() && !j.usesBackground() {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(j.run.Context(), stockLimit)
+	defer cancel()
+	jobs, _ := client.EndedJobs(ctx)
+	now := time.Now()
+	for _, job := range jobs {
+		asked := func(r *model.Request) bool { return r.Session == job.Session }
+		// A fork has copies of its session's notices.
+		copied := func(end *jobEnd) bool { return end.Notice == job.Notice && end.Session != job.Session }
+		if i := slices.IndexFunc(j.ends, func(end *jobEnd) bool { return end.ID == job.ID }); i >= 0 {
+			j.ends[i].listed = now
+		} else if slices.ContainsFunc(j.run.Model.Requests(), asked) && !slices.ContainsFunc(j.ends, copied) {
+			j.ends = append(j.ends, &jobEnd{job, now, now})
+		}
 	}
 	return jobs
 }

@@ -35,7 +35,8 @@ type jobPlot struct {
 // settleJobs gives the entries with what the jobs need, and the longest that a turn among them can wait for one.
 func (j *journal) settleJobs(entries []*entry, d *Draft) (_ []*entry, longest time.Duration) {
 	p := &jobPlot{&outline{tally: &j.tally, model: j.run.Model, requests: j.run.Model.Requests(), entries: entries, apart: map[*model.Request]*entry{}}, j, d}
-	jobs, inSession := j.endedJobs(), map[string][]opencode.EndedJob{}
+	jobs := slices.SortedStableFunc(slices.Values(j.ends), func(a, b *jobEnd) int { return a.at.Compare(b.at) })
+	inSession := map[string][]*jobEnd{}
 	for _, job := range jobs {
 		inSession[job.Session] = append(inSession[job.Session], job)
 	}
@@ -43,9 +44,6 @@ func (j *journal) settleJobs(entries []*entry, d *Draft) (_ []*entry, longest ti
 		longest = max(longest, p.keepTurnOpen(n, inSession[request.Session]))
 	}
 	running := p.commands()
-	// One without a time is from before this session, or a copy in a fork.
-	jobs = slices.DeleteFunc(jobs, func(job opencode.EndedJob) bool { return p.endOf(job).IsZero() })
-	slices.SortStableFunc(jobs, func(a, b opencode.EndedJob) int { return p.endOf(a).Compare(p.endOf(b)) })
 	for n, job := range jobs {
 		start := running[job.Name]
 		if opencode.IsSessionID(job.Name) {
@@ -53,7 +51,8 @@ func (j *journal) settleJobs(entries []*entry, d *Draft) (_ []*entry, longest ti
 		}
 		delete(running, job.Name)
 		if start != nil {
-			p.holdUntilEnd(job, start, n+1)
+			deleted := func(other *jobEnd) bool { return other.listed.Before(job.at) }
+			p.holdUntilEnd(job, start, len(slices.DeleteFunc(slices.Clone(jobs[:n+1]), deleted)))
 		}
 	}
 	for _, start := range slices.SortedFunc(maps.Values(running), (*holdPoint).compare) {
@@ -62,17 +61,15 @@ func (j *journal) settleJobs(entries []*entry, d *Draft) (_ []*entry, longest ti
 	return p.entries, longest
 }
 
-func (p *jobPlot) endOf(job opencode.EndedJob) time.Time { return p.journal.noticed[job.ID] }
-
 // toldIn is the index of the first request that has a job's notice, or -1.
-func (p *jobPlot) toldIn(job opencode.EndedJob) int {
-	return slices.IndexFunc(p.requests, func(r *model.Request) bool { return tells(r, job) })
+func (p *jobPlot) toldIn(job *jobEnd) int {
+	return slices.IndexFunc(p.requests, func(r *model.Request) bool { return tells(r, job.EndedJob) })
 }
 
 // keepTurnOpen has the reply or the result before requests[n] wait for those of its session's jobs that the request tells of.
 // It gives the longest that this can take.
-func (p *jobPlot) keepTurnOpen(n int, inSession []opencode.EndedJob) (longest time.Duration) {
-	told := func(job opencode.EndedJob) bool { return tells(p.requests[n], job) && p.toldIn(job) == n }
+func (p *jobPlot) keepTurnOpen(n int, inSession []*jobEnd) (longest time.Duration) {
+	told := func(job *jobEnd) bool { return tells(p.requests[n], job.EndedJob) && p.toldIn(job) == n }
 	first, before := slices.IndexFunc(inSession, told), previous(p.requests, n)
 	if first < 0 || before < 0 {
 		return 0
@@ -85,7 +82,7 @@ func (p *jobPlot) keepTurnOpen(n int, inSession []opencode.EndedJob) (longest ti
 	for i, job := range inSession[first:] {
 		switch {
 		case !told(job):
-		case len(results) > 0 || !p.model.RepliedBy(request, p.endOf(job)):
+		case len(results) > 0 || !p.model.RepliedBy(request, job.at):
 			count, longest = first+i+1, max(longest, p.requests[n].Came.Sub(p.journal.startOf(job.Name)))
 		case i > 0:
 			p.draft.Notes = append(p.draft.Notes, togetherNote)
@@ -93,7 +90,7 @@ func (p *jobPlot) keepTurnOpen(n int, inSession []opencode.EndedJob) (longest ti
 	}
 	if count == first {
 		return 0
-	} else if e := p.answering(request); e != nil && waitsFor(p.entries[:slices.Index(p.entries, e)], inSession[count-1]) {
+	} else if e := p.answering(request); e != nil && waitsFor(p.entries[:slices.Index(p.entries, e)], inSession[count-1].EndedJob) {
 		return 0
 	}
 	var added bool
@@ -137,10 +134,10 @@ func (p *jobPlot) commands() map[string]*holdPoint {
 }
 
 // lastReply is the one with which a subagent ended. It is nil if something else ended it, or it was held already.
-func (p *jobPlot) lastReply(job opencode.EndedJob) *holdPoint {
+func (p *jobPlot) lastReply(job *jobEnd) *holdPoint {
 	holds := func(part model.Part) bool { _, is := part.(model.JobHold); return is }
 	for _, request := range slices.Backward(p.requests) {
-		if request.Session != job.Name || request.Came.After(p.endOf(job)) {
+		if request.Session != job.Name || request.Came.After(job.at) {
 			continue
 		}
 		if reply := p.model.ReplyTo(request); reply == nil || reply.Calls() > 0 || slices.ContainsFunc(reply.Parts, holds) || p.model.Cancelled(request) {
@@ -170,8 +167,8 @@ func (p *jobPlot) hold(at *holdPoint) string {
 }
 
 // holdUntilEnd holds a job, which is the so manyth to end, and releases it where it did.
-func (p *jobPlot) holdUntilEnd(job opencode.EndedJob, at *holdPoint, count int) {
-	end, asked, told := p.endOf(job), p.askedBefore(p.endOf(job)), p.toldIn(job)
+func (p *jobPlot) holdUntilEnd(job *jobEnd, at *holdPoint, count int) {
+	end, asked, told := job.at, p.askedBefore(job.at), p.toldIn(job)
 	if before := previous(p.requests, told); before >= 0 && p.requests[before].Kind == model.Turn && p.requests[before].Came.Sub(end) < requestLag {
 		asked = max(asked, p.requests[before].Number)
 	}
@@ -200,7 +197,7 @@ func (p *jobPlot) holdUntilEnd(job opencode.EndedJob, at *holdPoint, count int) 
 		}
 	}
 	wait := step("waitForJobs", number(count))
-	if after := p.entries[place+skipped:]; len(after) == 0 || !waitsFor(after[:1], job) || optionsOf(after[0].node).Value != optionsOf(wait).Value {
+	if after := p.entries[place+skipped:]; len(after) == 0 || !waitsFor(after[:1], job.EndedJob) || optionsOf(after[0].node).Value != optionsOf(wait).Value {
 		set(wait, "timeout", limitFor(end.Sub(p.journal.startOf(job.Name)), p.journal.run.Header.Timeout))
 		p.insert(place+skipped, &entry{node: wait, began: end, done: end})
 	}

@@ -91,15 +91,15 @@ type journal struct {
 	late   late
 	// work is how long OpenCode has worked since it last rested, and longestWork the most that this has been.
 	work, longestWork time.Duration
-	// noticed has the time of each of OpenCode's notices, by its id, and lastNotice that of the newest.
-	noticed    map[string]time.Time
+	// ends are those of the jobs, and lastNotice is when OpenCode last had something of its own to tell the model.
+	ends       []*jobEnd
 	lastNotice time.Time
 	// gaps say what was done and is not among the entries.
 	gaps []string
 }
 
 func newJournal(byPerson bool) *journal {
-	return &journal{secrets: map[string]string{}, noticed: map[string]time.Time{}, byPerson: byPerson}
+	return &journal{secrets: map[string]string{}, byPerson: byPerson}
 }
 
 func (j *journal) begin(run *engine.Run) {
