@@ -57,9 +57,10 @@ func (r *Run) serveJobHold(w http.ResponseWriter, request *http.Request) {
 
 // ReleaseJob first lets a turn that is ending do so. The job's notice would otherwise be part of that turn on some runs.
 func (b *Branch) ReleaseJob(ctx context.Context, job *model.HeldJob) error {
-	client, err := b.API()
-	if err != nil {
-		return err
+	_, client := b.host.running()
+	if client == nil {
+		b.Model.ReleaseJob(job)
+		return nil
 	}
 	owner := job.Session
 	if job.InReply {
@@ -72,7 +73,7 @@ func (b *Branch) ReleaseJob(ctx context.Context, job *model.HeldJob) error {
 		}
 	}
 	b.catchUp(ctx, restLimit, stillLooks, b.openTUIs(), b.Model.Trickling)
-	err = b.Poll(ctx, func() error {
+	err := b.Poll(ctx, func() error {
 		if works, err := client.Works(ctx, owner); err != nil || !works || !b.Model.Concludes(owner) {
 			return err
 		}

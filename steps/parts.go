@@ -33,7 +33,7 @@ type partKeys struct {
 	Disconnect bool          `opt:"disconnect" doc:"Breaks the connection."`
 	Raw        *string       `opt:"raw" doc:"The data of one server-sent event, sent as it is."`
 	AfterJobs  int           `opt:"afterJobs" min:"1" doc:"Stops here until so many of the session's jobs in the background have ended."`
-	HoldJob    string        `opt:"holdJob,nonempty" doc:"For a subagent in the background: stops here until a release step names it. Unlike at a hold, OpenCode counts as at work."`
+	HoldJob    string        `opt:"holdJob,nonempty" doc:"Like hold, but OpenCode counts as at work meanwhile. At the end of its last reply, it keeps a subagent in the background from ending."`
 	ChunkSize  int           `opt:"chunkSize" min:"1" doc:"Beside text, reasoning or toolCall: how many characters are sent at a time."`
 	Delay      time.Duration `opt:"delay" doc:"Beside text, reasoning or toolCall: the time between those chunks."`
 	interruption

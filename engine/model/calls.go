@@ -3,6 +3,7 @@ package model
 import (
 	"fmt"
 	"slices"
+	"time"
 )
 
 // MadeUpID and a number are the id of a call that was given none.
@@ -21,6 +22,7 @@ type madeCall struct {
 // Result is the end of the call at Index among a reply's calls.
 type Result struct {
 	Index int
+	At    time.Time
 	// Job is OpenCode's name for the command, if the call has left one running.
 	Job string
 }
@@ -71,7 +73,7 @@ func (m *Model) CallEnded(callID, job string) (session string, after AfterJobs) 
 	defer m.mu.Unlock()
 	call := m.calls[callID]
 	if i := call.request - m.forgotten - 1; i >= 0 {
-		m.requests[i].results = append(m.requests[i].results, Result{call.index, job})
+		m.requests[i].results = append(m.requests[i].results, Result{call.index, time.Now(), job})
 	}
 	return call.session, AfterJobs{call.afterJobs, call.origin}
 }

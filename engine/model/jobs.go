@@ -7,7 +7,7 @@ import (
 
 type (
 	// JobHold keeps a job in the background from ending until it is released. In a ToolCall that job is the call's.
-	// As a part it is the subagent that gets the reply, which then counts as at work and not as standing at a Hold.
+	// As a part it holds the session that gets the reply, which counts as at work and not as standing at a Hold.
 	JobHold struct {
 		Name string
 		// Origin is as in a ToolCall.

@@ -35,18 +35,11 @@ func (m *Model) ReplyTo(r *Request) *Rule {
 	return r.rule
 }
 
-// RepliedBy reports whether the reply to a request had ended at that time.
-func (m *Model) RepliedBy(r *Request, at time.Time) bool {
+// Replied is when the reply to a request ended, if it has. whole is false until then, and if the client gave it up.
+func (m *Model) Replied(r *Request) (at time.Time, whole bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	return !r.replied.IsZero() && r.replied.Before(at)
-}
-
-// Cancelled reports whether the client gave up the reply to a request.
-func (m *Model) Cancelled(r *Request) bool {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return r.cancelled
+	return r.replied, r.whole
 }
 
 // Queued lists the rules that still wait for a request.

@@ -93,7 +93,7 @@ func (m *Model) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	m.change(func() {
 		reply.countSent()
 		m.streaming--
-		request.replied, request.cancelled = time.Now(), err != nil && !errors.As(err, new(ending))
+		request.replied, request.whole = time.Now(), err == nil || errors.As(err, new(ending))
 	})
 }
 

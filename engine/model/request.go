@@ -34,9 +34,9 @@ type Request struct {
 	rule *Rule
 	// results are those of the reply's calls, in the order in which they came.
 	results []Result
-	// replied is when the reply ended, and cancelled is set if the client gave it up.
-	replied   time.Time
-	cancelled bool
+	// replied is when the reply ended, and whole is set if the client had not given it up.
+	replied time.Time
+	whole   bool
 }
 
 // Message is one entry of a conversation. Role is "user", "assistant" or "tool".

@@ -104,15 +104,18 @@ type Rule struct {
 	left, sent int
 }
 
-// Calls counts the tool calls in the reply.
-func (r *Rule) Calls() (count int) {
+// ToolCalls lists those in the reply.
+func (r *Rule) ToolCalls() (calls []ToolCall) {
 	for _, part := range r.Parts {
-		if _, is := part.(ToolCall); is {
-			count++
+		if call, is := part.(ToolCall); is {
+			calls = append(calls, call)
 		}
 	}
-	return count
+	return calls
 }
+
+// Calls counts them.
+func (r *Rule) Calls() int { return len(r.ToolCalls()) }
 
 // maxRounds is how many served replies in a row may call a tool in one session.
 // Each result brings a new request, so such a rule would never end by itself.

@@ -87,6 +87,9 @@ func stopSpinners(s *terminal.Screen) *terminal.Screen {
 // RandomID is the first of OpenCode's ids in a text, or "".
 func RandomID(text string) string { return randomID.FindString(text) }
 
+// BetweenIDs splits a text at OpenCode's ids.
+func BetweenIDs(text string) []string { return randomID.Split(text, -1) }
+
 // Scrub hides OpenCode's random ids and ports in text whose home folder already reads "<home>".
 func Scrub(text string) string {
 	text = randomID.ReplaceAllStringFunc(text, func(id string) string { return id[:strings.IndexByte(id, '_')] + "_<id>" })

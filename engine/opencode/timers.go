@@ -11,6 +11,9 @@ import (
 // "Press ctrl+b to move running work to the background" to the screen. A wait for permission counts.
 const hintDelay = 3 * time.Second
 
+// IsAside reports whether a row is a short word on something further up, such as the end of a job.
+func IsAside(row string) bool { return strings.HasPrefix(strings.TrimSpace(row), "↳") }
+
 // IsHint reports whether a row of the screen is that hint.
 func IsHint(row string) bool { return strings.Contains(row, "to move running work to the background") }
 

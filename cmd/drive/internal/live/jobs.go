@@ -40,6 +40,12 @@ func (j *journal) noteNotice(id string, at time.Time) {
 	}
 }
 
+func (j *journal) hasNotices() bool {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	return !j.lastNotice.IsZero()
+}
+
 // endedJobs asks the server, if there can be any, and keeps those that are new. One that cannot answer has none.
 func (j *journal) endedJobs() []opencode.EndedJob {
 	client, err := j.run.API()

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"gopkg.in/yaml.v3"
-
 	"drive/engine/model"
 	"drive/engine/opencode"
 )
@@ -32,9 +30,9 @@ type jobPlot struct {
 	draft   *Draft
 }
 
-// settleJobs gives the entries with what the jobs need, and the longest that a turn among them can wait for one.
-func (j *journal) settleJobs(entries []*entry, d *Draft) (_ []*entry, longest time.Duration) {
-	p := &jobPlot{&outline{tally: &j.tally, model: j.run.Model, requests: j.run.Model.Requests(), entries: entries, apart: map[*model.Request]*entry{}}, j, d}
+// settleJobs adds what the jobs need. It gives the longest that a turn can wait for one.
+func (j *journal) settleJobs(o *outline, d *Draft) (longest time.Duration) {
+	p := &jobPlot{o, j, d}
 	jobs := slices.SortedStableFunc(slices.Values(j.ends), func(a, b *jobEnd) int { return a.at.Compare(b.at) })
 	inSession := map[string][]*jobEnd{}
 	for _, job := range jobs {
@@ -58,7 +56,10 @@ func (j *journal) settleJobs(entries []*entry, d *Draft) (_ []*entry, longest ti
 	for _, start := range slices.SortedFunc(maps.Values(running), (*holdPoint).compare) {
 		p.hold(start)
 	}
-	return p.entries, longest
+	for n := range p.requests {
+		p.holdForInputs(n, jobs)
+	}
+	return longest
 }
 
 // toldIn is the index of the first request that has a job's notice, or -1.
@@ -79,10 +80,11 @@ func (p *jobPlot) keepTurnOpen(n int, inSession []*jobEnd) (longest time.Duratio
 	if !all || p.model.ReplyTo(request) == nil {
 		return 0 // An input has ended that turn, and the waits around it have seen to the jobs.
 	}
+	replied, _ := p.model.Replied(request)
 	for i, job := range inSession[first:] {
 		switch {
 		case !told(job):
-		case len(results) > 0 || !p.model.RepliedBy(request, job.at):
+		case len(results) > 0 || job.at.Before(replied):
 			count, longest = first+i+1, max(longest, p.requests[n].Came.Sub(p.journal.startOf(job.Name)))
 		case i > 0:
 			p.draft.Notes = append(p.draft.Notes, togetherNote)
@@ -106,26 +108,19 @@ func (p *jobPlot) keepTurnOpen(n int, inSession []*jobEnd) (longest time.Duratio
 	return longest
 }
 
-// holdPoint is where a job can be held: a call in the reply to a request or, if call is -1, the end of that reply.
-type holdPoint struct {
-	request *model.Request
-	call    int
-}
-
-func (h *holdPoint) compare(other *holdPoint) int {
-	return cmp.Or(h.request.Number-other.request.Number, h.call-other.call)
+// realShell is false if steps end the commands.
+func (p *jobPlot) realShell() bool {
+	_, controlled := p.journal.run.Tools.Tool("shell")
+	return !controlled
 }
 
 // commands has the calls that left a real command running, by the name of that job.
 func (p *jobPlot) commands() map[string]*holdPoint {
 	calls := map[string]*holdPoint{}
-	if _, controlled := p.journal.run.Tools.Tool("shell"); controlled {
-		return calls // A step ends each.
-	}
 	for _, request := range p.requests {
 		results, _ := p.model.Results(request)
 		for _, result := range results {
-			if result.Job != "" {
+			if result.Job != "" && p.realShell() {
 				calls[result.Job] = &holdPoint{request, result.Index}
 			}
 		}
@@ -133,14 +128,13 @@ func (p *jobPlot) commands() map[string]*holdPoint {
 	return calls
 }
 
-// lastReply is the one with which a subagent ended. It is nil if something else ended it, or it was held already.
+// lastReply is the one with which a subagent ended, or nil if something else ended it.
 func (p *jobPlot) lastReply(job *jobEnd) *holdPoint {
-	holds := func(part model.Part) bool { _, is := part.(model.JobHold); return is }
 	for _, request := range slices.Backward(p.requests) {
 		if request.Session != job.Name || request.Came.After(job.at) {
 			continue
 		}
-		if reply := p.model.ReplyTo(request); reply == nil || reply.Calls() > 0 || slices.ContainsFunc(reply.Parts, holds) || p.model.Cancelled(request) {
+		if _, whole := p.model.Replied(request); !whole || p.model.ReplyTo(request).Calls() > 0 {
 			return nil
 		}
 		return &holdPoint{request, -1}
@@ -148,104 +142,65 @@ func (p *jobPlot) lastReply(job *jobEnd) *holdPoint {
 	return nil
 }
 
-// hold gives the name of the "holdJob" that it adds, or "" if there is one already or can be none.
-func (p *jobPlot) hold(at *holdPoint) string {
-	name := "job1"
-	for n := 2; slices.ContainsFunc(p.entries, func(e *entry) bool { return e.says(name) }); n++ {
-		name = fmt.Sprint("job", n)
-	}
-	if at.call < 0 {
-		if !p.endWith(at.request, flow("holdJob", word(name))) {
-			return ""
-		}
-	} else if call := p.callOf(at.request, at.call); call != nil && field(call, "holdJob") == nil {
-		set(call, "holdJob", word(name))
-	} else {
-		return ""
-	}
-	return name
-}
-
 // holdUntilEnd holds a job, which is the so manyth to end, and releases it where it did.
 func (p *jobPlot) holdUntilEnd(job *jobEnd, at *holdPoint, count int) {
-	end, asked, told := job.at, p.askedBefore(job.at), p.toldIn(job)
-	if before := previous(p.requests, told); before >= 0 && p.requests[before].Kind == model.Turn && p.requests[before].Came.Sub(end) < requestLag {
+	asked, told := p.askedBefore(job.at), p.toldIn(job)
+	if before := previous(p.requests, told); before >= 0 && p.requests[before].Kind == model.Turn && p.requests[before].Came.Sub(job.at) < requestLag {
 		asked = max(asked, p.requests[before].Number)
 	}
-	next := p.stepAt(end)
-	if next != nil && verbOf(next.node) == "reply" && asked > 0 {
-		p.alone(p.requests[asked-p.requests[0].Number]) // With "times", the replies so far must not wait behind the release.
-	}
-	if next != nil && is(verbOf(next.node), "agent", "pipeline") && next.began.Before(at.request.Came) {
+	next := p.stepAt(job.at)
+	if next != nil && runsTurns(next) && next.began.Before(at.request.Came) {
 		return // It all happened within one step, and so without a pause.
 	}
 	name := p.hold(at)
 	if name == "" || next == nil && (told < 0 || p.answering(p.requests[told]) == nil) {
-		return
-	}
-
-	// An input that was under way may be what ended the job, or what made the last requests.
-	place, skipped := len(p.entries), 0
-	if next = p.stepAt(end); next != nil {
-		place = slices.Index(p.entries, next)
-		if verb := verbOf(next.node); next.began.Before(end) && !waits(verb) && verb != "reply" {
-			if before := p.askedBefore(next.began); before < asked && !is(verb, "agent", "pipeline") {
-				place++
-			} else {
-				asked, skipped = before, 1
-			}
-		}
+		return // The steps were over before it ended.
 	}
 	wait := step("waitForJobs", number(count))
-	if after := p.entries[place+skipped:]; len(after) == 0 || !waitsFor(after[:1], job.EndedJob) || optionsOf(after[0].node).Value != optionsOf(wait).Value {
-		set(wait, "timeout", limitFor(end.Sub(p.journal.startOf(job.Name)), p.journal.run.Header.Timeout))
-		p.insert(place+skipped, &entry{node: wait, began: end, done: end})
-	}
-	p.insert(place, &entry{node: step("release", word(name)), began: end, done: end})
-	if !p.restsAfter(place, asked) {
-		p.insert(place, p.untilAsked(asked).at(end))
-	}
+	set(wait, "timeout", limitFor(job.at.Sub(p.journal.startOf(job.Name)), p.journal.run.Header.Timeout))
+	p.insert(p.release(name, at, job.at, asked), (&entry{node: wait}).at(job.at))
+	p.entries = slices.DeleteFunc(p.entries, func(e *entry) bool { // The same wait, further down.
+		return slices.Contains(e.jobs, job.ID) && cmp.Or(optionsOf(e.node), e.node).Value == optionsOf(wait).Value
+	})
 }
 
-// askedBefore is the number of the last request before a time.
-func (p *jobPlot) askedBefore(at time.Time) (last int) {
-	for _, request := range p.requests {
-		if request.Came.Before(at) {
-			last = request.Number
+// holdForInputs holds the commands, or else the answer, of requests[n] if an input reached them after a job's end.
+// They would otherwise run out while the scenario waits for that job.
+func (p *jobPlot) holdForInputs(n int, jobs []*jobEnd) {
+	request := p.requests[n]
+	first, reply := slices.IndexFunc(jobs, func(job *jobEnd) bool { return job.at.After(request.Came) }), p.model.ReplyTo(request)
+	if first < 0 || reply == nil {
+		return
+	}
+	// What was interrupted has no end, and was over by its session's next request.
+	over := time.Now()
+	if next := slices.IndexFunc(p.requests[n+1:], func(r *model.Request) bool { return r.Session == request.Session }); next >= 0 {
+		over = p.requests[n+1+next].Came
+	}
+	hold := func(at *holdPoint, end time.Time) {
+		reached := func(e *entry) bool {
+			return e.midway && e.began.After(jobs[first].at) && e.began.Before(cmp.Or(end, over))
+		}
+		if !slices.ContainsFunc(p.entries, reached) {
+			return
+		}
+		if name := p.hold(at); name != "" && !end.IsZero() {
+			p.release(name, at, end, p.askedBefore(end))
 		}
 	}
-	return last
-}
-
-// stepAt is the first that was not done at a time, or nil. It is unrolled from whatever it was in.
-// A queued reply has no time of its own, since a stock answer goes before its prompt.
-func (p *jobPlot) stepAt(moment time.Time) *entry {
-	for at := 0; at < len(p.entries); at++ {
-		if e := p.entries[at]; e.deeds != nil && e.began.Before(moment) && e.done.After(moment) {
-			p.unroll(at)
-		}
-		if e := p.entries[at]; e.done.After(moment) && !is(verbOf(e.node), "queue", "serve") {
-			return e
-		}
+	if end, whole := p.model.Replied(request); reply.Calls() == 0 && whole {
+		hold(&holdPoint{request, -1}, end)
+	} else if reply.Calls() == 0 {
+		hold(&holdPoint{request, -1}, time.Time{})
 	}
-	return nil
-}
-
-// restsAfter reports whether the steps before a place end with a wait for rest that covers so many requests.
-func (p *jobPlot) restsAfter(place, asked int) bool {
-	for _, e := range slices.Backward(p.entries[:place]) {
-		if verb := verbOf(e.node); !is(verb, "queue", "serve") {
-			return is(verb, "waitForIdle", "screenshot", "report") && p.askedBefore(e.done) >= asked
+	results, _ := p.model.Results(request)
+	for index, call := range reply.ToolCalls() {
+		var result model.Result
+		if i := slices.IndexFunc(results, func(r model.Result) bool { return r.Index == index }); i >= 0 {
+			result = results[i]
+		}
+		if call.Name == "shell" && result.Job == "" && p.realShell() {
+			hold(&holdPoint{request, index}, result.At)
 		}
 	}
-	return false
-}
-
-// says reports whether the entry has the text as a whole value.
-func (e *entry) says(text string) bool {
-	nodes := []*yaml.Node{e.node}
-	for _, d := range e.deeds {
-		nodes = append(nodes, d.step.Standalone(d.scope))
-	}
-	return slices.ContainsFunc(nodes, func(n *yaml.Node) bool { return anyScalar(n, func(value string) bool { return value == text }) })
 }

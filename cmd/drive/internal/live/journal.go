@@ -11,6 +11,7 @@ import (
 
 	"drive/engine"
 	"drive/engine/model"
+	"drive/engine/opencode"
 	"drive/engine/terminal"
 	"drive/scenario"
 )
@@ -238,7 +239,13 @@ func (j *journal) unserved(request *model.Request) string {
 		return ""
 	}
 	others := slices.DeleteFunc(slices.Clone(j.run.Model.Requests()), func(r *model.Request) bool { return r == request })
-	return cmp.Or(telling(request, others), gist(request.News()))
+	return cmp.Or(telling(request, others), opening(request.News()))
+}
+
+// opening is the gist of the longest stretch in a text's first line that has none of OpenCode's ids.
+func opening(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return gist(slices.MaxFunc(opencode.BetweenIDs(line), func(a, b string) int { return len(a) - len(b) }))
 }
 
 // gist is the start of a text.

@@ -20,6 +20,19 @@ type outline struct {
 	apart map[*model.Request]*entry
 }
 
+// outline unrolls each entry that has left a reply in the queue, so that the reply can be left out.
+func (j *journal) outline() *outline {
+	o := &outline{tally: &j.tally, model: j.run.Model, requests: j.run.Model.Requests(), apart: map[*model.Request]*entry{}}
+	queued := o.model.Queued()
+	for _, e := range j.entries {
+		o.entries = append(o.entries, e.clone())
+		if e.deeds != nil && slices.ContainsFunc(e.rules, func(rule *model.Rule) bool { return slices.Contains(queued, rule) }) {
+			o.unroll(len(o.entries) - 1)
+		}
+	}
+	return o
+}
+
 func (o *outline) insert(at int, entries ...*entry) {
 	o.entries = slices.Insert(o.entries, at, entries...)
 }

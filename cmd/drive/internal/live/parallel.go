@@ -58,10 +58,9 @@ func (s *session) followsSlowTool(requests []*model.Request, n int) bool {
 		return false
 	}
 	reply := s.Model.ReplyTo(requests[before])
-	return reply != nil && slices.ContainsFunc(reply.Parts, func(part model.Part) bool {
-		call, calls := part.(model.ToolCall)
+	return reply != nil && slices.ContainsFunc(reply.ToolCalls(), func(call model.ToolCall) bool {
 		_, controlled := s.Tools.Tool(call.Name)
-		return calls && !controlled && !is(call.Name, "edit", "glob", "grep", "patch", "question", "read", "skill", "subagent", "todowrite", "write")
+		return !controlled && !is(call.Name, "edit", "glob", "grep", "patch", "question", "read", "skill", "subagent", "todowrite", "write")
 	})
 }
 

@@ -78,11 +78,9 @@ func (d *Draft) Write(path string, create func(path, text string) error) (err er
 func (s *session) draft(path string) (*Draft, error) {
 	s.journal.mu.Lock()
 	d, longestWork := &Draft{Notes: slices.Clone(s.journal.gaps)}, s.journal.longestWork
-	entries, overflowed, secrets := slices.Clone(s.journal.entries), s.journal.overflowed, maps.Clone(s.journal.secrets)
-	for n, e := range entries {
-		entries[n] = e.clone()
-	}
-	entries, waited := s.journal.settleJobs(entries, d)
+	o, overflowed, secrets := s.journal.outline(), s.journal.overflowed, maps.Clone(s.journal.secrets)
+	longestWork += s.journal.settleJobs(o, d)
+	entries := o.entries
 	s.journal.mu.Unlock()
 	if overflowed {
 		return nil, fmt.Errorf("more was done than a scenario can hold, which is %d steps or %d MB. Start a new instance.", maxEntries, scenario.MaxFileSize>>20)
@@ -112,7 +110,7 @@ func (s *session) draft(path string) (*Draft, error) {
 		return nil, err
 	}
 	// A person waits for as long as it takes, and a step only for its limit.
-	if limit := limitFor(longestWork+waited, s.Header.Timeout); limit != nil {
+	if limit := limitFor(longestWork, s.Header.Timeout); limit != nil {
 		set(document, "timeout", limit)
 	}
 	document.Style = 0

@@ -27,8 +27,8 @@ type deed struct {
 	// reply is as in an entry.
 	reply *model.Rule
 	// asked is the number of requests before it.
-	asked  int
-	failed bool
+	asked          int
+	failed, midway bool
 }
 
 // entries are the steps that would do it again outside the one that it was in.
@@ -36,7 +36,7 @@ func (d *deed) entries() (entries []*entry) {
 	for _, wait := range d.waits {
 		entries = append(entries, wait.clone())
 	}
-	e := &entry{node: tidy(d.step.Standalone(d.scope)), began: d.began, done: d.done, checks: d.checks, rules: d.rules, reply: d.reply, answers: holds(d.step, answers)}
+	e := &entry{node: tidy(d.step.Standalone(d.scope)), began: d.began, done: d.done, midway: d.midway, checks: d.checks, rules: d.rules, reply: d.reply, answers: holds(d.step, answers)}
 	e.dir, _ = filepath.Abs(filepath.Dir(d.step.Pos.File)) // That worked for the script.
 	if d.failed {
 		rename(e.node, "queue") // Only the wait for a reply's end has failed.
@@ -64,6 +64,7 @@ func (s *session) doStep(ctx context.Context, a action, response *Response) erro
 	deeds, err := s.doWatched(ctx, a.step, response)
 	for _, d := range deeds {
 		e.checks, e.rules = append(e.checks, d.checks...), append(e.rules, d.rules...)
+		e.midway = e.midway || d.midway
 	}
 	if err != nil {
 		s.Model.Withdraw(e.rules)
@@ -100,6 +101,11 @@ func (s *session) doStep(ctx context.Context, a action, response *Response) erro
 	return nil
 }
 
+// comesMidway is as in an entry, once a job has ended. Until then only an interruption needs to know.
+func (s *session) comesMidway(verb string) bool {
+	return !waits(verb) && !answers(verb) && s.journal.hasNotices() && !s.AtRest() && !s.StandsOpen()
+}
+
 // bySession writes the id of the newest session as the name that gives it on every run.
 func (s *session) bySession(node *yaml.Node) *yaml.Node {
 	client, err := s.API()
@@ -124,7 +130,7 @@ func (s *session) doWatched(ctx context.Context, step scenario.Step, response *R
 			deciding = deciding || step.Verb == "if"
 			return do()
 		}
-		d, before := &deed{step: step, scope: s.Scope, asked: s.Model.Asked()}, s.Model.Queued()
+		d, before := &deed{step: step, scope: s.Scope, asked: s.Model.Asked(), midway: s.comesMidway(step.Verb)}, s.Model.Queued()
 		if deciding {
 			deciding, d.waits = false, s.journal.waitsSoFar()
 		}

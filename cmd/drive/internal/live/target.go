@@ -74,6 +74,7 @@ func landmark(t *engine.TUI, earlier, screen *terminal.Screen, highest bool, wro
 		}
 		switch before, now := len(visible(t, earlier, text)), len(visible(t, screen, text)); {
 		case now <= before || (before > 0 || !steady(text)) && !wrote(text):
+		case now > 1 && opencode.IsAside(screen.Rows[p.box.Min.Y].String()): // What it repeats may have scrolled away next time.
 		case now > 1:
 			return flow("text", literal(text), "nth", number(now))
 		default:
