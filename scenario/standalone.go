@@ -15,16 +15,27 @@ var referenceOrEscape = regexp.MustCompile(`\$\$\{\{|\$\{\{.*?\}\}`)
 
 // Standalone is a step that resolves in the scope, as YAML that means the same outside the loops and includes
 // around it: their names are filled in, and all others are left. A scalar that is text has the tag !!str.
-func (s Step) Standalone(scope Scope) *yaml.Node {
+func (s Step) Standalone(scope Scope) *yaml.Node { return s.filled(scope, false) }
+
+// Shaped is Standalone with every name filled in that stands for more than text, such as a list or a number.
+func (s Step) Shaped(scope Scope) *yaml.Node { return s.filled(scope, true) }
+
+func (s Step) filled(scope Scope, shapes bool) *yaml.Node {
 	b, _ := s.binderIn(scope)
 	// enclosed is nil for a name that is there outside too, or that the step itself gives to its inner steps.
 	enclosed := func(written string) *node {
 		reference := strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(written, "${{"), "}}"))
 		name, _, _ := strings.Cut(reference, ".")
-		if (name != roundName || len(s.children) > 0) && !slices.ContainsFunc(s.sees, func(l *local) bool { return l.name == name }) {
+		inner := name == roundName && len(s.children) == 0 || slices.ContainsFunc(s.sees, func(l *local) bool { return l.name == name })
+		if !inner && !shapes {
 			return nil
 		}
 		value, _ := b.reference(reference, s.Pos)
+		if !inner && value != nil && value.isScalar() {
+			if _, isText := value.scalar().(string); isText {
+				return nil
+			}
+		}
 		return value
 	}
 	whole := &node{kind: mapNode, keys: []*node{{text: s.Verb}}, items: []*node{s.value}}

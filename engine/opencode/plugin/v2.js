@@ -130,12 +130,14 @@ class ShellControl {
 }
 
 /**
- * Runs the real shell, waits for a line down a pipe, and then ends as that shell did.
- * Only sh's own remark, such as "Terminated", tells a signal from an exit code above 128.
+ * Runs the real shell, waits for a line down a pipe, and then ends as that shell did. It first drops the command from
+ * its arguments, so that pkill does not find it. Only sh's own remark, such as "Terminated", tells a signal from an exit code above 128.
  */
 const HOLDER = `#!/bin/sh
+for command; do export DRIVE_COMMAND="$command"; done
+[ $# = 0 ] || exec /bin/sh "$0"
 exec 3>&2 2>"$0.remark"
-(set -- "$DRIVE_SHELL" "$@"; unset DRIVE_SHELL; exec "$@" 2>&3 3>&-)
+(set -- "$DRIVE_SHELL" -c "$DRIVE_COMMAND"; unset DRIVE_SHELL DRIVE_COMMAND; exec "$@" 2>&3 3>&-)
 status=$?
 read -r line <"\${0%/*}/release"
 [ -s "$0.remark" ] && kill -s "$(kill -l $status)" $$

@@ -106,9 +106,6 @@ func (o *outline) restsAfter(place, asked int) bool {
 
 // says reports whether the entry has the text as a whole name or value.
 func (e *entry) says(text string) bool {
-	nodes := []*yaml.Node{e.node}
-	for _, d := range e.deeds {
-		nodes = append(nodes, d.step.Standalone(d.scope))
-	}
-	return slices.ContainsFunc(nodes, func(n *yaml.Node) bool { return anyScalar(n, func(value string) bool { return value == text }) })
+	says := func(n *yaml.Node) bool { return anyScalar(n, func(value string) bool { return value == text }) }
+	return says(e.node) || slices.ContainsFunc(e.deeds, func(d *deed) bool { return says(d.node) })
 }

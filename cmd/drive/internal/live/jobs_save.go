@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"time"
 
 	"drive/engine/model"
@@ -17,8 +18,8 @@ import (
 const (
 	strayNote = `A job in the background ended while the model or a tool was at work. On another run it can end later, and the model is then asked once more.
 If the scenario fails there, write out the reply that was under way in a "queue" of its own. Add "afterJobs: %d" to its last toolCall or, if it has none, as its last part.`
-	togetherNote = `Two jobs in the background ended at the same instant, and the model heard of both at once. In the scenario it hears of each by itself.
-Add a "queue" for that, before the "release" of the first.`
+	togetherNote = `Jobs in the background ended at the same instant, and the model heard of them in one request. That is down to chance,
+so in the scenario it hears of one after the other, and gives the stock answer in between. Change any check that counts on the one request.`
 	// requestLag is the longest that OpenCode takes to send a request whose content it has chosen.
 	requestLag = time.Second
 )
@@ -28,18 +29,30 @@ type jobPlot struct {
 	*outline
 	journal *journal
 	draft   *Draft
+	// waits has the "waitForJobs" of each job that is released.
+	waits map[*jobEnd]*entry
 }
 
 // settleJobs adds what the jobs need. It gives the longest that a turn can wait for one.
 func (j *journal) settleJobs(o *outline, d *Draft) (longest time.Duration) {
-	p := &jobPlot{o, j, d}
+	p := &jobPlot{o, j, d, map[*jobEnd]*entry{}}
 	jobs := slices.SortedStableFunc(slices.Values(j.ends), func(a, b *jobEnd) int { return a.at.Compare(b.at) })
-	inSession := map[string][]*jobEnd{}
+	// toldBy has each request's jobs, and counts their numbers in their sessions.
+	toldBy, counts, inSession := map[int][]*jobEnd{}, map[int]int{}, map[string]int{}
 	for _, job := range jobs {
-		inSession[job.Session] = append(inSession[job.Session], job)
+		inSession[job.Session]++
+		n := p.toldIn(job)
+		toldBy[n], counts[n] = append(toldBy[n], job), inSession[job.Session]
 	}
-	for n, request := range p.requests {
-		longest = max(longest, p.keepTurnOpen(n, inSession[request.Session]))
+	var together []int
+	for n := range p.requests {
+		if told := toldBy[n]; len(told) > 0 && p.keepTurnOpen(n, told, counts[n]) {
+			for _, job := range told {
+				longest = max(longest, p.requests[n].Came.Sub(j.startOf(job.Name)))
+			}
+		} else if len(told) > 1 && p.woke(told[0], p.requests[n]) {
+			together = append(together, n)
+		}
 	}
 	running := p.commands()
 	for n, job := range jobs {
@@ -59,6 +72,9 @@ func (j *journal) settleJobs(o *outline, d *Draft) (longest time.Duration) {
 	for n := range p.requests {
 		p.holdForInputs(n, jobs)
 	}
+	for _, n := range slices.Backward(together) {
+		p.tellApart(p.requests[n], toldBy[n])
+	}
 	return longest
 }
 
@@ -67,33 +83,21 @@ func (p *jobPlot) toldIn(job *jobEnd) int {
 	return slices.IndexFunc(p.requests, func(r *model.Request) bool { return tells(r, job.EndedJob) })
 }
 
-// keepTurnOpen has the reply or the result before requests[n] wait for those of its session's jobs that the request tells of.
-// It gives the longest that this can take.
-func (p *jobPlot) keepTurnOpen(n int, inSession []*jobEnd) (longest time.Duration) {
-	told := func(job *jobEnd) bool { return tells(p.requests[n], job.EndedJob) && p.toldIn(job) == n }
-	first, before := slices.IndexFunc(inSession, told), previous(p.requests, n)
-	if first < 0 || before < 0 {
-		return 0
+// keepTurnOpen has the reply or the result before requests[n] wait for so many jobs, if those that it tells of ended meanwhile.
+// It reports whether they did.
+func (p *jobPlot) keepTurnOpen(n int, told []*jobEnd, count int) bool {
+	before := previous(p.requests, n)
+	if before < 0 {
+		return false
 	}
-	request, count := p.requests[before], first
+	request := p.requests[before]
 	results, all := p.model.Results(request)
-	if !all || p.model.ReplyTo(request) == nil {
-		return 0 // An input has ended that turn, and the waits around it have seen to the jobs.
-	}
-	replied, _ := p.model.Replied(request)
-	for i, job := range inSession[first:] {
-		switch {
-		case !told(job):
-		case len(results) > 0 || job.at.Before(replied):
-			count, longest = first+i+1, max(longest, p.requests[n].Came.Sub(p.journal.startOf(job.Name)))
-		case i > 0:
-			p.draft.Notes = append(p.draft.Notes, togetherNote)
-		}
-	}
-	if count == first {
-		return 0
-	} else if e := p.answering(request); e != nil && waitsFor(p.entries[:slices.Index(p.entries, e)], inSession[count-1].EndedJob) {
-		return 0
+	if !all {
+		return false // An input has ended that turn, and the waits around it have seen to the jobs.
+	} else if replied, _ := p.model.Replied(request); len(results) == 0 && !told[0].at.Before(replied) {
+		return false
+	} else if e := p.answering(request); e != nil && waitsFor(p.entries[:slices.Index(p.entries, e)], told[len(told)-1].EndedJob) {
+		return true
 	}
 	var added bool
 	if len(results) == 0 {
@@ -105,7 +109,45 @@ func (p *jobPlot) keepTurnOpen(n int, inSession []*jobEnd) (longest time.Duratio
 	if !added {
 		p.draft.Notes = append(p.draft.Notes, fmt.Sprintf(strayNote, count))
 	}
-	return longest
+	return true
+}
+
+// woke reports whether a job's end alone brought about a request.
+func (p *jobPlot) woke(job *jobEnd, request *model.Request) bool {
+	between := func(e *entry) bool {
+		return !waits(verbOf(e.node)) && !answers(verbOf(e.node)) && e.began.After(job.at) && e.began.Before(request.Came)
+	}
+	return request.Came.Sub(job.at) < requestLag && !slices.ContainsFunc(p.entries, between)
+}
+
+// tellApart gives each job but the last, of those that began one turn together, a turn of its own.
+// Nothing can keep OpenCode from beginning one as soon as the first has ended. Later requests must be done first.
+func (p *jobPlot) tellApart(request *model.Request, jobs []*jobEnd) {
+	earlier, reply := jobs[:len(jobs)-1], p.alone(request)
+	if reply == nil || slices.ContainsFunc(jobs, func(job *jobEnd) bool { return p.waits[job] == nil }) {
+		return
+	}
+	askMore := func(wait *entry, more int) {
+		count := field(optionsOf(wait.node), "count")
+		least, _ := strconv.Atoi(field(count, "min").Value)
+		set(count, "min", number(least+more))
+		wait.asked += more
+	}
+	for _, e := range p.entries {
+		if e.asked >= request.Number {
+			askMore(e, len(earlier))
+		}
+	}
+	for n, job := range earlier {
+		wait := p.untilAsked(request.Number)
+		askMore(wait, n)
+		p.insert(slices.Index(p.entries, p.waits[job])+1, wait)
+		p.insert(slices.Index(p.entries, reply), &entry{node: step("queue", flow("when", literal(opening(job.Notice)), "reply", literal(StockAnswer)))})
+	}
+	if when := p.model.ReplyTo(request).When; when.Text != "" || when.Regex != nil {
+		set(optionsOf(reply.node), "when", literal(opening(jobs[len(earlier)].Notice)))
+	}
+	p.draft.Notes = append(p.draft.Notes, togetherNote)
 }
 
 // realShell is false if steps end the commands.
@@ -158,7 +200,8 @@ func (p *jobPlot) holdUntilEnd(job *jobEnd, at *holdPoint, count int) {
 	}
 	wait := step("waitForJobs", number(count))
 	set(wait, "timeout", limitFor(job.at.Sub(p.journal.startOf(job.Name)), p.journal.run.Header.Timeout))
-	p.insert(p.release(name, at, job.at, asked), (&entry{node: wait}).at(job.at))
+	p.waits[job] = (&entry{node: wait}).at(job.at)
+	p.insert(p.release(name, at, job.at, asked), p.waits[job])
 	p.entries = slices.DeleteFunc(p.entries, func(e *entry) bool { // The same wait, further down.
 		return slices.Contains(e.jobs, job.ID) && cmp.Or(optionsOf(e.node), e.node).Value == optionsOf(wait).Value
 	})

@@ -28,6 +28,8 @@ const (
 // entry is one step of a journal.
 type entry struct {
 	node *yaml.Node
+	// shaped, if set, is the same reply without names that stand for its parts.
+	shaped *yaml.Node
 	// dir is where its paths start from.
 	dir string
 	// began and done are when it was under way. A wait that the journal adds has the time of the moment that it leads to.

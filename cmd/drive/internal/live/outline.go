@@ -46,7 +46,7 @@ func (o *outline) unroll(at int) {
 	o.entries = slices.Replace(o.entries, at, at+1, flat...)
 }
 
-// answering is the step that answers a request, or nil. It is unrolled from whatever it was in.
+// answering is the step that answers a request, or nil. It is unrolled from whatever it was in, and shows all its parts.
 func (o *outline) answering(r *model.Request) *entry {
 	rule := o.model.ReplyTo(r)
 	if e := o.apart[r]; e != nil || rule == nil {
@@ -56,8 +56,11 @@ func (o *outline) answering(r *model.Request) *entry {
 		if slices.ContainsFunc(o.entries[at].deeds, func(d *deed) bool { return d.reply == rule }) {
 			o.unroll(at)
 		}
-		if o.entries[at].reply == rule {
-			return o.entries[at]
+		if e := o.entries[at]; e.reply == rule {
+			if e.shaped != nil {
+				e.node, e.shaped = clone(e.shaped), nil
+			}
+			return e
 		}
 	}
 	return nil
@@ -183,8 +186,8 @@ func (o *outline) callOf(r *model.Request, index int) *yaml.Node {
 		return nil
 	}
 	calls := toolCalls(optionsOf(e.node))
-	if len(calls) != o.model.ReplyTo(r).Calls() || calls[index].Kind == yaml.ScalarNode && mentions(calls[index], "${{") {
-		return nil // A name stands for a part of the reply.
+	if len(calls) != o.model.ReplyTo(r).Calls() {
+		return nil
 	}
 	if call := calls[index]; call.Kind == yaml.ScalarNode {
 		*call = *flow("name", clone(call))
@@ -210,9 +213,6 @@ func (o *outline) endWith(r *model.Request, part *yaml.Node) bool {
 		return false
 	}
 	parts, played := partsOf(e.node), o.model.ReplyTo(r).Parts
-	if len(parts.Content) < len(played) {
-		return false // A name stands for several of them.
-	}
 	at := len(parts.Content)
 	switch played[len(played)-1].(type) {
 	case model.Finish, model.Failure, model.Disconnect:

@@ -17,9 +17,10 @@ import (
 
 // deed is one step that was tried, of those that have no others inside them. A pipeline counts as one.
 type deed struct {
-	step        scenario.Step
-	scope       scenario.Scope
-	began, done time.Time
+	step scenario.Step
+	// node is the step as it would be written outside the one that it was in. shaped is as in an entry.
+	node, shaped *yaml.Node
+	began, done  time.Time
 	// waits lead to the moment at which an "if" chose this step, if one did.
 	waits  []*entry
 	checks []func() error
@@ -36,10 +37,11 @@ func (d *deed) entries() (entries []*entry) {
 	for _, wait := range d.waits {
 		entries = append(entries, wait.clone())
 	}
-	e := &entry{node: tidy(d.step.Standalone(d.scope)), began: d.began, done: d.done, midway: d.midway, checks: d.checks, rules: d.rules, reply: d.reply, answers: holds(d.step, answers)}
+	e := &entry{node: clone(d.node), shaped: d.shaped, began: d.began, done: d.done, midway: d.midway, checks: d.checks, rules: d.rules, reply: d.reply, answers: holds(d.step, answers)}
 	e.dir, _ = filepath.Abs(filepath.Dir(d.step.Pos.File)) // That worked for the script.
 	if d.failed {
 		rename(e.node, "queue") // Only the wait for a reply's end has failed.
+		e.shaped = nil
 	}
 	return append(entries, e)
 }
@@ -75,7 +77,7 @@ func (s *session) doStep(ctx context.Context, a action, response *Response) erro
 		return err
 	}
 	if answers(a.step.Verb) {
-		e.reply = deeds[0].reply
+		e.reply, e.shaped = deeds[0].reply, deeds[0].shaped
 	} else if nests(a.step) && len(deeds) <= maxEntries {
 		e.deeds = deeds
 	}
@@ -130,9 +132,12 @@ func (s *session) doWatched(ctx context.Context, step scenario.Step, response *R
 			deciding = deciding || step.Verb == "if"
 			return do()
 		}
-		d, before := &deed{step: step, scope: s.Scope, asked: s.Model.Asked(), midway: s.comesMidway(step.Verb)}, s.Model.Queued()
+		d, before := &deed{step: step, node: tidy(step.Standalone(s.Scope)), asked: s.Model.Asked(), midway: s.comesMidway(step.Verb)}, s.Model.Queued()
 		if deciding {
 			deciding, d.waits = false, s.journal.waitsSoFar()
+		}
+		if answers(step.Verb) && mentions(d.node, "${{") {
+			d.shaped = tidy(step.Shaped(s.Scope))
 		}
 		d.began = time.Now()
 		err := do()
