@@ -2,6 +2,7 @@ package live
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"gopkg.in/yaml.v3"
@@ -13,12 +14,11 @@ const twinsNote = `Subagents ran tools side by side that gave the same, so the r
 If a check shows them swapped, have the tools give different words, and add those to each "when", as in {text: one, subagent: true}.`
 
 // pinReplies gives replies a "when" if sessions asked side by side, since their tools may end in another order next time.
-func (s *session) pinReplies(entries []*entry, d *Draft) {
-	requests, background := s.Model.Requests(), s.journal.usesBackground()
-	for _, e := range entries {
-		n := slices.IndexFunc(requests, func(r *model.Request) bool { return e.reply != nil && s.Model.ReplyTo(r) == e.reply })
-		options := field(e.node, "queue")
-		if n < 0 || options == nil || field(options, "times") != nil || requests[n].Kind != model.Turn || e.reply.When.Text != "" || e.reply.When.Regex != nil {
+func (s *session) pinReplies(o *outline, d *Draft) {
+	requests, background := o.requests, s.journal.usesBackground()
+	for n, request := range requests {
+		reply := s.Model.ReplyTo(request)
+		if reply == nil || request.Kind != model.Turn || reply.When.Text != "" || reply.When.Regex != nil {
 			continue
 		}
 		// A subagent in the background can outlast its parent's turn.
@@ -26,26 +26,37 @@ func (s *session) pinReplies(entries []*entry, d *Draft) {
 		if !background {
 			near = sameTurn(requests, n)
 		}
-		request := requests[n]
 		rivals := slices.DeleteFunc(slices.Clone(near), func(r *model.Request) bool { return !r.Subagent || r.Session == request.Session })
-		var when *yaml.Node
+		when, rivalled := flow("subagent", word(strconv.FormatBool(request.Subagent))), request.Subagent && len(rivals) > 0
 		switch text := telling(request, rivals); {
-		case request.Subagent && len(rivals) > 0 && text != "":
+		case rivalled && text != "":
 			when = flow("text", literal(text), "subagent", word("true"))
-		case request.Subagent && (len(rivals) > 0 || background):
-			if when = flow("subagent", word("true")); len(rivals) > 0 && s.followsSlowTool(requests, n) {
-				when.LineComment = "# in turn"
-				d.Notes = append(d.Notes, twinsNote)
-			}
-		case background && slices.ContainsFunc(requests[n:], func(r *model.Request) bool { return r.Subagent }):
-			when = flow("subagent", word("false"))
-		default:
+		case rivalled && s.followsSlowTool(requests, n):
+			when.LineComment = "# in turn"
+		case reply.When.Subagent != nil:
+			continue
+		case !rivalled && !(background && slices.ContainsFunc(requests[n:], func(r *model.Request) bool { return r.Subagent })):
 			continue
 		}
-		if options.Kind == yaml.MappingNode {
+		e := o.answering(request)
+		if e == nil || verbOf(e.node) != "queue" {
+			continue
+		}
+		unlike := func(r *model.Request) bool {
+			return s.Model.ReplyTo(r) == reply && (r.Subagent != request.Subagent || r.Kind != model.Turn)
+		}
+		if rivalled || slices.ContainsFunc(requests, unlike) {
+			if e = o.alone(request); e == nil {
+				continue
+			}
+		}
+		if options := optionsOf(e.node); options.Kind == yaml.MappingNode {
 			set(options, "when", when)
 		} else {
 			set(e.node, "queue", mapping("when", when, "reply", options))
+		}
+		if when.LineComment != "" {
+			d.Notes = append(d.Notes, twinsNote)
 		}
 	}
 }

@@ -80,16 +80,15 @@ func (s *session) draft(path string) (*Draft, error) {
 	d, longestWork := &Draft{Notes: slices.Clone(s.journal.gaps)}, s.journal.longestWork
 	o, overflowed, secrets := s.journal.outline(), s.journal.overflowed, maps.Clone(s.journal.secrets)
 	longestWork += s.journal.settleJobs(o, d)
-	entries := o.entries
 	s.journal.mu.Unlock()
 	if overflowed {
 		return nil, fmt.Errorf("more was done than a scenario can hold, which is %d steps or %d MB. Start a new instance.", maxEntries, scenario.MaxFileSize>>20)
 	}
 
 	folder := filepath.Dir(path)
-	s.pinReplies(entries, d)
-	nameCalls(entries)
-	list, err := s.listSteps(entries, folder, d)
+	s.pinReplies(o, d)
+	nameCalls(o.entries)
+	list, err := s.listSteps(o.entries, folder, d)
 	if err != nil {
 		return nil, err
 	}
