@@ -19,12 +19,12 @@ const jobInterval = 250 * time.Millisecond
 func (r *Run) serveResult(_ http.ResponseWriter, request *http.Request) {
 	query := request.URL.Query()
 	if session, after := r.Model.CallEnded(query.Get("call"), query.Get("job")); after.Count > 0 {
-		r.awaitJobs(request.Context(), session, after)
+		r.awaitJobs(request.Context(), session, after, func() {})
 	}
 }
 
-// awaitJobs returns once so many of a session's jobs have ended, or its turn has.
-func (r *Run) awaitJobs(ctx context.Context, session string, after model.AfterJobs) {
+// awaitJobs returns once so many of a session's jobs have ended, or its turn has. Until then it keeps calling waits.
+func (r *Run) awaitJobs(ctx context.Context, session string, after model.AfterJobs, waits func()) {
 	client, err := r.API()
 	if err != nil {
 		return
@@ -39,19 +39,35 @@ func (r *Run) awaitJobs(ctx context.Context, session string, after model.AfterJo
 			return
 		}
 		r.awaitingJobs.Store(&after, fmt.Sprintf(`The turn at %s is held by "afterJobs: %d", since %d of its session's jobs in the background have ended. Lower that number, or let the job end sooner.`, after.Origin, after.Count, len(jobs)))
-		if wake.Sleep(ctx, jobInterval) != nil {
+		if waits(); wake.Sleep(ctx, jobInterval) != nil {
 			return
 		}
 	}
 }
 
-// serveJobHold tells the plugin whether a call's command is held. If it is, the answer ends with the release.
-func (r *Run) serveJobHold(w http.ResponseWriter, request *http.Request) {
-	job := r.Model.JobOf(request.URL.Query().Get("call"))
-	if job == nil {
-		w.WriteHeader(http.StatusNoContent)
-	} else if http.NewResponseController(w).Flush() == nil {
-		_ = r.Model.AwaitRelease(request.Context(), job)
+// holdCommand keeps the command of a call that is going out from ending until its job is released.
+func (r *Run) holdCommand(callID string, job *model.HeldJob) {
+	pipe, err := opencode.HoldCommand(r.host.box, callID)
+	if err != nil {
+		r.abort(fmt.Errorf("the job at %s could not be held: %w", job.Origin, err))
+		return
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.holdPipes = append(r.holdPipes, pipe)
+	go func() {
+		if r.Model.AwaitRelease(r.ctx, job) == nil {
+			_, _ = pipe.WriteString("\n") // It fails only once the run has ended.
+		}
+	}()
+}
+
+// closeHolds is for when the server is done with, since each job that is still held then ends.
+func (r *Run) closeHolds() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, pipe := range r.holdPipes {
+		_ = pipe.Close()
 	}
 }
 

@@ -95,6 +95,7 @@ type Run struct {
 	tuis      []*TUI
 	endChecks []func() error
 	artifacts []events.Artifact
+	holdPipes []*os.File
 	// claimed are the things that a step has checked, so that the next one takes another.
 	claimed map[any]bool
 }
@@ -156,7 +157,8 @@ func (r *Run) prepare(ctx context.Context) (err error) {
 // listen starts the model, the tool bridge and the network.
 func (r *Run) listen() error {
 	options := model.Options{Dialect: model.Plain{}, Title: r.Header.Title, Summary: opencode.Summary, Changed: &r.changed, Log: r.Log}
-	options.BeforeBreak, options.BeforeReply, options.AwaitJobs = r.serverRest, r.beforeReply, r.awaitJobs
+	options.BeforeBreak, options.BeforeReply = r.serverRest, r.beforeReply
+	options.AwaitJobs, options.HoldCommand = r.awaitJobs, r.holdCommand
 	if r.Plan.UsesOpenCode() {
 		options.Dialect = r.options.Install.Line
 		if r.Header.OpenCode.RetryDelay != "real" {
@@ -173,7 +175,6 @@ func (r *Run) listen() error {
 	mux.Handle("POST /v1/chat/completions", r.Model)
 	mux.HandleFunc("POST /subagent", r.serveSubagentStart)
 	mux.HandleFunc("POST /result", r.serveResult)
-	mux.HandleFunc("POST /hold", r.serveJobHold)
 	if err = r.serve(mux); err == nil && r.Plan.UsesOpenCode() {
 		r.Network, err = relay.Start(r.admit)
 	}
@@ -209,6 +210,7 @@ func (r *Run) Close(passed bool) {
 	if r.host != nil {
 		r.release(passed)
 	}
+	r.closeHolds()
 	if r.listener != nil {
 		_ = r.listener.Close()
 	}

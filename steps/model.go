@@ -140,7 +140,7 @@ var queue = engine.Define(engine.Spec{
 
 var reply = engine.Define(engine.Spec{
 	Name:    "reply",
-	Summary: "Queues a reply, then waits until it has been sent, up to its first hold.",
+	Summary: "Queues a reply, then waits until it has been sent, up to its first hold or wait for jobs.",
 	Example: "reply: Here is the answer.",
 }, func(ctx context.Context, b *engine.Branch, o queueOptions) error {
 	rule := o.enqueue(b)

@@ -33,7 +33,7 @@ type partKeys struct {
 	Disconnect bool          `opt:"disconnect" doc:"Breaks the connection."`
 	Raw        *string       `opt:"raw" doc:"The data of one server-sent event, sent as it is."`
 	AfterJobs  int           `opt:"afterJobs" min:"1" doc:"Stops here until so many of the session's jobs in the background have ended."`
-	HoldJob    string        `opt:"holdJob,nonempty" doc:"Like hold, but OpenCode counts as at work meanwhile. At the end of its last reply, it keeps a subagent in the background from ending."`
+	HoldJob    string        `opt:"holdJob,nonempty" doc:"Stops here until a release step names it, while OpenCode counts as at work. At the end of its last reply, it keeps a subagent in the background from ending."`
 	ChunkSize  int           `opt:"chunkSize" min:"1" doc:"Beside text, reasoning or toolCall: how many characters are sent at a time."`
 	Delay      time.Duration `opt:"delay" doc:"Beside text, reasoning or toolCall: the time between those chunks."`
 	interruption
@@ -114,7 +114,7 @@ func (k partKeys) Validate() error {
 	kinds, broken := k.kinds(), k.callBreak()
 	switch {
 	case len(kinds) == 0:
-		return errors.New("this part of the reply is empty. Give it text, reasoning, toolCall, pause, hold, usage, finish, error, disconnect or raw")
+		return errors.New("this part of the reply is empty. Give it text, reasoning, toolCall, pause, hold, holdJob, afterJobs, usage, finish, error, disconnect or raw")
 	case k.ToolCall != nil && (k.AfterJobs > 0 || k.HoldJob != ""):
 		return errors.New(`afterJobs and holdJob go inside the toolCall, as in: toolCall: {name: shell, holdJob: build}`)
 	case len(kinds) > 1:

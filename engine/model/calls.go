@@ -15,7 +15,6 @@ type madeCall struct {
 	number, index, request int
 	session                string
 	afterJobs              int
-	job                    *HeldJob
 	origin                 any
 }
 
@@ -39,16 +38,10 @@ func (s *stream) identify(call ToolCall) string {
 			id = free
 		}
 	}
-	var job *HeldJob
-	if call.JobHold != nil {
-		job = &HeldJob{JobHold: *call.JobHold, Session: s.request.Session}
-		m.heldJobs = append(m.heldJobs, job)
-		m.options.Changed.Notify()
-	}
 	m.made++
 	m.calls[id] = madeCall{
 		number: m.made, index: len(s.calls), request: s.request.Number,
-		session: s.request.Session, afterJobs: call.AfterJobs, job: job, origin: call.Origin,
+		session: s.request.Session, afterJobs: call.AfterJobs, origin: call.Origin,
 	}
 	return id
 }

@@ -37,28 +37,38 @@ func (m *Model) HeldJobs() []*HeldJob {
 	return slices.Clone(m.heldJobs)
 }
 
+// Standing has the name of each Hold and JobHold at which a reply stands.
+func (m *Model) Standing() (names []string) {
+	for _, hold := range m.Held() {
+		names = append(names, hold.Name)
+	}
+	for _, job := range m.HeldJobs() {
+		if job.InReply {
+			names = append(names, job.Name)
+		}
+	}
+	return names
+}
+
 // ReleaseJob lets a job end. A command need not have come to its end yet.
 func (m *Model) ReleaseJob(job *HeldJob) {
-	m.change(func() { m.releaseJob(job) })
-}
-
-func (m *Model) releaseJob(job *HeldJob) {
-	if job.InReply && !job.released {
-		m.streaming++
-	}
-	job.released, m.heldJobs = true, slices.DeleteFunc(m.heldJobs, func(other *HeldJob) bool { return other == job })
-}
-
-// JobOf is the hold on a call's job, or nil.
-func (m *Model) JobOf(callID string) *HeldJob {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	return m.calls[callID].job
+	m.change(func() {
+		if job.InReply && !job.released {
+			m.streaming++
+		}
+		job.released, m.heldJobs = true, slices.DeleteFunc(m.heldJobs, func(other *HeldJob) bool { return other == job })
+	})
 }
 
 // AwaitRelease returns once the job is released, or ctx ends.
 func (m *Model) AwaitRelease(ctx context.Context, job *HeldJob) error {
 	return m.until(ctx, func() bool { return job.released })
+}
+
+func (s *stream) holdCommand(callID string, hold JobHold) {
+	m, job := s.model, &HeldJob{JobHold: hold, Session: s.request.Session}
+	m.options.HoldCommand(callID, job)
+	m.change(func() { m.heldJobs = append(m.heldJobs, job) })
 }
 
 func (s *stream) holdJob(hold JobHold) error {

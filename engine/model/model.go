@@ -29,8 +29,10 @@ type Options struct {
 	BeforeBreak func(context.Context) error
 	// BeforeReply, if set, is called once a request has its reply, which goes out when it returns.
 	BeforeReply func(context.Context, *Request)
-	// AwaitJobs is called for an AfterJobs part. The reply goes on when it returns.
-	AwaitJobs func(ctx context.Context, session string, after AfterJobs)
+	// AwaitJobs is called for an AfterJobs part, and calls waits if it has to wait. The reply goes on when it returns.
+	AwaitJobs func(ctx context.Context, session string, after AfterJobs, waits func())
+	// HoldCommand is called before a ToolCall with a JobHold goes out.
+	HoldCommand func(callID string, job *HeldJob)
 	// Changed is notified whenever anything that the Model reports changes.
 	Changed *wake.Signal
 	Log     *events.Log

@@ -73,7 +73,7 @@ func (s *stream) playPart(part Part) error {
 	case JobHold:
 		return s.holdJob(part)
 	case AfterJobs:
-		s.model.options.AwaitJobs(s.ctx, s.request.Session, part)
+		s.model.options.AwaitJobs(s.ctx, s.request.Session, part, func() { s.model.change(s.countSent) })
 		return s.ctx.Err()
 	case Usage:
 		s.usage = &wireUsage{part.Input, part.Output, part.Input + part.Output}
@@ -99,6 +99,9 @@ func (s *stream) call(part ToolCall) error {
 	}
 	index := len(s.calls)
 	s.calls = append(s.calls, wireCall{Index: index, ID: s.identify(part), Type: "function", Function: wireFunction{Name: name}})
+	if part.JobHold != nil {
+		s.holdCommand(s.calls[index].ID, *part.JobHold)
+	}
 	s.finish = "tool_calls"
 	if err := s.delta(wireDelta{ToolCalls: s.calls[index:]}); err != nil {
 		return err

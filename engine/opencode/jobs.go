@@ -3,7 +3,14 @@ package opencode
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
+	"syscall"
+
+	"drive/engine/sandbox"
 )
 
 // EndedJob is a command or a subagent that ran in the background.
@@ -14,6 +21,17 @@ type EndedJob struct {
 	ID, Notice string
 	// Untold is set while the notice waits for the session's next request.
 	Untold bool
+}
+
+// HoldCommand has the plugin keep the command of a coming call from ending, until a line is written to the pipe or it is closed.
+// While it is open, it keeps a line that comes before the command starts.
+func HoldCommand(box *sandbox.Sandbox, callID string) (*os.File, error) {
+	pipe := filepath.Join(box.Private, fmt.Sprintf("hold-%x", sha256.Sum256([]byte(callID))))
+	_ = os.Remove(pipe) // A call of the same id may never have run.
+	if err := syscall.Mkfifo(pipe, 0o600); err != nil {
+		return nil, &os.PathError{Op: "mkfifo", Path: pipe, Err: err}
+	}
+	return os.OpenFile(pipe, os.O_RDWR, 0)
 }
 
 func (apiV1) EndedJobs(context.Context, ...string) ([]EndedJob, error) { return nil, nil }

@@ -51,13 +51,14 @@ async function nextTools(bridge, applied, signal) {
 }
 
 /**
- * Waits until drive lets a call go on. With a real model there is nothing to wait for, and no answer.
+ * Waits until drive lets a call go on.
  * @param {Bridge} bridge
- * @param {"subagent" | "hold" | "result"} point The start of its subagent, since those start one by one, or of its command, or its result.
- * @param {{call: string, job?: string}} about The ids of the call, and of the command that it has left running.
+ * @param {"subagent" | "result"} point The start of its subagent, since those start one by one, or its result.
+ * @param {string} call Its id.
+ * @param {string} [job] The id of the command that it has left running.
  */
-async function awaitLeave(bridge, point, about) {
-  if (!bridge.realModel) return fetch(`${bridge.url}/${point}?${new URLSearchParams(about)}`, { method: "POST", timeout: false })
+async function awaitLeave(bridge, point, call, job = "") {
+  if (!bridge.realModel) await fetch(`${bridge.url}/${point}?${new URLSearchParams({ call, job })}`, { method: "POST", timeout: false })
 }
 
 /**

@@ -1,5 +1,6 @@
 // The half of drive's plugin that is for OpenCode 2.
 import { execFileSync } from "node:child_process"
+import { createHash } from "node:crypto"
 
 /**
  * @typedef {import("@opencode/plugin").Plugin.Context} Context
@@ -130,8 +131,9 @@ class ShellControl {
 }
 
 /**
- * Runs the real shell, waits for a line down a pipe, and then ends as that shell did. It first drops the command from
- * its arguments, so that pkill does not find it. Only sh's own remark, such as "Terminated", tells a signal from an exit code above 128.
+ * Runs the real shell, waits for a line down a pipe, and then ends as that shell did. It first drops the command from its
+ * arguments, so that pkill does not find it. Only sh's own remark, such as "Terminated", tells a signal from an exit code
+ * above 128. It makes none for SIGINT and SIGPIPE, which become such codes.
  */
 const HOLDER = `#!/bin/sh
 for command; do export DRIVE_COMMAND="$command"; done
@@ -148,24 +150,22 @@ exit $status
 class JobHolds {
   /** @type {{call: {input: {command?: string}}, folder: string}[]} Those whose shell has not been made yet. */
   due = []
-  /** @type {number[]} A pipe stays open, so that it keeps a release that comes before its command starts. */
-  pipes = []
 
   /** @param {Bridge} bridge */
   constructor(bridge) {
     this.bridge = bridge
   }
 
-  /** @param {{id: string, input: {command?: string}}} call One of shell that is about to run. */
-  async ask(call) {
-    const answer = await awaitLeave(this.bridge, "hold", { call: call.id })
-    if (answer?.status !== 200) return
+  /**
+   * drive has left a pipe for each call that is held. Asking it instead would take time, and change the order of a reply's calls.
+   * @param {{id: string, input: {command?: string}}} call One of shell that is about to run.
+   */
+  notice(call) {
+    const pipe = path.join(this.bridge.folder, `hold-${createHash("sha256").update(call.id).digest("hex")}`)
+    if (!fs.existsSync(pipe)) return
     const folder = fs.mkdtempSync(path.join(this.bridge.folder, "call-"))
-    execFileSync("mkfifo", [path.join(folder, "release")])
-    const pipe = fs.openSync(path.join(folder, "release"), "r+")
+    fs.renameSync(pipe, path.join(folder, "release"))
     this.due.push({ call, folder })
-    this.pipes.push(pipe)
-    void Promise.allSettled([answer.text()]).then(() => this.pipes.includes(pipe) && fs.writeSync(pipe, "\n"))
   }
 
   /** @param {import("@opencode/plugin/promise/shell").ShellCreateBefore} shell */
@@ -176,10 +176,6 @@ class JobHolds {
     shell.env.DRIVE_SHELL = shell.shell
     shell.shell = path.join(folder, path.basename(shell.shell)) // OpenCode goes by that name.
     fs.writeFileSync(shell.shell, HOLDER, { mode: 0o755 })
-  }
-
-  close() {
-    for (const pipe of this.pipes.splice(0)) fs.closeSync(pipe)
   }
 }
 
@@ -314,14 +310,14 @@ export default {
     const executing = new Set()
     await ctx.tool.hook("execute.before", async (call) => {
       if (call.tool === "execute") executing.add(call.id)
-      if (call.tool === "subagent") await awaitLeave(bridge, "subagent", { call: call.id })
-      if (call.tool === "shell") await holds.ask(call)
+      if (call.tool === "subagent") await awaitLeave(bridge, "subagent", call.id)
+      if (call.tool === "shell") holds.notice(call)
     })
     await ctx.tool.hook("execute.after", async (call) => {
       nameAsExecute(call)
       if (call.tool === "execute") executing.delete(call.id)
-      const { status, shellID = "" } = call.result?.metadata ?? {}
-      if (!executing.has(call.id)) await awaitLeave(bridge, "result", { call: call.id, job: status === "running" ? shellID : "" })
+      const { status, shellID } = call.result?.metadata ?? {}
+      if (!executing.has(call.id)) await awaitLeave(bridge, "result", call.id, status === "running" ? shellID : "")
     })
     await ctx.tool.transform((tools) => {
       for (const tool of set.tools) {
@@ -357,9 +353,6 @@ export default {
     }
     // Both end when the project or drive closes.
     void Promise.allSettled([followTools(), set.tools.some((tool) => tool.name === "shell") && followShells()])
-    return () => {
-      closed.abort()
-      holds.close()
-    }
+    return () => closed.abort()
   },
 }

@@ -13,8 +13,8 @@ const leavingTries = 3
 
 // finish is for "save". It waits until nothing more happens, and refuses a state that no scenario may end in.
 func (s *session) finish(ctx context.Context) error {
-	if held := s.Model.Held(); len(held) > 0 {
-		return fmt.Errorf(`a reply stands at the hold %q, and a scenario cannot end there. Send "release: %[1]s" first.`, held[0].Name)
+	if held := s.Model.Standing(); len(held) > 0 {
+		return fmt.Errorf(`a reply stands at the hold %q, and a scenario cannot end there. Send "release: %[1]s" first.`, held[0])
 	}
 	if open := s.Tools.Open(); len(open) > 0 {
 		return fmt.Errorf(`a call of %s waits for its result, and a scenario cannot end there. Send "take" and "succeed" first.`, open[0].Tool)
@@ -101,10 +101,10 @@ func (s *session) windUp(ctx context.Context) error {
 // answerTheRest releases each hold and gives each question its stock answer, until OpenCode asks no more.
 func (s *session) answerTheRest(ctx context.Context) (answered bool, err error) {
 	for settled := false; err == nil; {
-		held, q := s.Model.Held(), s.question()
+		held, q := s.Model.Standing(), s.question()
 		switch {
 		case len(held) > 0:
-			err = s.doOwn(ctx, step("release", literal(held[0].Name)))
+			err = s.doOwn(ctx, step("release", literal(held[0])))
 		case q != nil:
 			err = q.answer(ctx, q.stock)
 		case settled:

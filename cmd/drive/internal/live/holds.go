@@ -11,6 +11,9 @@ import (
 	"drive/engine/model"
 )
 
+// inputLag is the longest that a step which waits for its target is taken to go on once it has acted.
+const inputLag = 500 * time.Millisecond
+
 // holdPoint is where a job can be held: a call in the reply to a request or, if call is -1, the end of that reply.
 type holdPoint struct {
 	request *model.Request
@@ -48,9 +51,14 @@ func (o *outline) release(name string, at *holdPoint, end time.Time, asked int) 
 	place, passed := len(o.entries), 0
 	if next := o.stepAt(end); next != nil {
 		place = slices.Index(o.entries, next)
-		switch verb, before := verbOf(next.node), o.askedBefore(next.began); {
-		case next.began.After(end) || waits(verb) || verb == "reply":
-		case before < asked && !runsTurns(next):
+		verb, acted := verbOf(next.node), next.began
+		late := is(verb, "click", "hover", "focus", "release", "progress", "succeed", "fail")
+		if late && next.done.Sub(acted) > inputLag {
+			acted = next.done.Add(-inputLag) // Until then it has only waited.
+		}
+		switch before := o.askedBefore(acted); {
+		case acted.After(end) || waits(verb) || verb == "reply":
+		case before < asked && !late && !runsTurns(next):
 			place++ // An input that was under way has made the last requests.
 		default:
 			asked, passed = before, 1 // It may be what brought the end about.
@@ -58,6 +66,9 @@ func (o *outline) release(name string, at *holdPoint, end time.Time, asked int) 
 	}
 	if held := slices.Index(o.entries, o.answering(at.request)); held >= place {
 		place, passed = held+1, 0
+	}
+	for passed == 0 && place < len(o.entries) && !o.entries[place].done.After(end) {
+		place++ // These are for an earlier end during the same step.
 	}
 	added := []*entry{(&entry{node: step("release", word(name))}).at(end)}
 	if !o.restsAfter(place, asked) {

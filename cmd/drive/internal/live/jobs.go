@@ -27,6 +27,8 @@ type jobEnd struct {
 	opencode.EndedJob
 	// at is when it ended, and listed when the server last had it.
 	at, listed time.Time
+	// inSession counts its session's jobs up to this one, and copies the notices that forks had then.
+	inSession, copies int
 }
 
 // noteNotice gives a job's end its exact time.
@@ -55,15 +57,18 @@ func (j *journal) endedJobs() []opencode.EndedJob {
 	ctx, cancel := context.WithTimeout(j.run.Context(), stockLimit)
 	defer cancel()
 	jobs, _ := client.EndedJobs(ctx)
-	now := time.Now()
+	// A fork has copies of its session's notices.
+	copied := func(job opencode.EndedJob) bool {
+		return slices.ContainsFunc(j.ends, func(end *jobEnd) bool { return end.Notice == job.Notice && end.Session != job.Session })
+	}
+	now, inSession, copies := time.Now(), map[string]int{}, len(jobs)-len(slices.DeleteFunc(slices.Clone(jobs), copied))
 	for _, job := range jobs {
+		inSession[job.Session]++
 		asked := func(r *model.Request) bool { return r.Session == job.Session }
-		// A fork has copies of its session's notices.
-		copied := func(end *jobEnd) bool { return end.Notice == job.Notice && end.Session != job.Session }
 		if i := slices.IndexFunc(j.ends, func(end *jobEnd) bool { return end.ID == job.ID }); i >= 0 {
 			j.ends[i].listed = now
-		} else if slices.ContainsFunc(j.run.Model.Requests(), asked) && !slices.ContainsFunc(j.ends, copied) {
-			j.ends = append(j.ends, &jobEnd{job, now, now})
+		} else if slices.ContainsFunc(j.run.Model.Requests(), asked) && !copied(job) {
+			j.ends = append(j.ends, &jobEnd{job, now, now, inSession[job.Session], copies})
 		}
 	}
 	return jobs

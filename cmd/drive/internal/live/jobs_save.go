@@ -2,7 +2,6 @@ package live
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 	"strconv"
@@ -16,8 +15,8 @@ import (
 // soon, and released at the step where it ended. A turn that it ended in waits for it, and so does the next step.
 
 const (
-	strayNote = `A job in the background ended while the model or a tool was at work. On another run it can end later, and the model is then asked once more.
-If the scenario fails there, write out the reply that was under way in a "queue" of its own. Add "afterJobs: %d" to its last toolCall or, if it has none, as its last part.`
+	strayNote = `A job in the background can end at another point in the scenario. drive cannot change a reply that a "pipeline" queued, or one of so many.
+If that makes it fail, see "Jobs in the background" in the manual, for "holdJob" and "afterJobs".`
 	togetherNote = `Jobs in the background ended at the same instant, and the model heard of them in one request. That is down to chance,
 so in the scenario it hears of one after the other, and gives the stock answer in between. Change any check that counts on the one request.`
 	// requestLag is the longest that OpenCode takes to send a request whose content it has chosen.
@@ -37,16 +36,14 @@ type jobPlot struct {
 func (j *journal) settleJobs(o *outline, d *Draft) (longest time.Duration) {
 	p := &jobPlot{o, j, d, map[*jobEnd]*entry{}}
 	jobs := slices.SortedStableFunc(slices.Values(j.ends), func(a, b *jobEnd) int { return a.at.Compare(b.at) })
-	// toldBy has each request's jobs, and counts their numbers in their sessions.
-	toldBy, counts, inSession := map[int][]*jobEnd{}, map[int]int{}, map[string]int{}
+	toldBy := map[int][]*jobEnd{}
 	for _, job := range jobs {
-		inSession[job.Session]++
 		n := p.toldIn(job)
-		toldBy[n], counts[n] = append(toldBy[n], job), inSession[job.Session]
+		toldBy[n] = append(toldBy[n], job)
 	}
 	var together []int
 	for n := range p.requests {
-		if told := toldBy[n]; len(told) > 0 && p.keepTurnOpen(n, told, counts[n]) {
+		if told := toldBy[n]; len(told) > 0 && p.keepTurnOpen(n, told) {
 			for _, job := range told {
 				longest = max(longest, p.requests[n].Came.Sub(j.startOf(job.Name)))
 			}
@@ -63,7 +60,7 @@ func (j *journal) settleJobs(o *outline, d *Draft) (longest time.Duration) {
 		delete(running, job.Name)
 		if start != nil {
 			deleted := func(other *jobEnd) bool { return other.listed.Before(job.at) }
-			p.holdUntilEnd(job, start, len(slices.DeleteFunc(slices.Clone(jobs[:n+1]), deleted)))
+			p.holdUntilEnd(job, start, job.copies+len(slices.DeleteFunc(slices.Clone(jobs[:n+1]), deleted)))
 		}
 	}
 	for _, start := range slices.SortedFunc(maps.Values(running), (*holdPoint).compare) {
@@ -75,6 +72,9 @@ func (j *journal) settleJobs(o *outline, d *Draft) (longest time.Duration) {
 	for _, n := range slices.Backward(together) {
 		p.tellApart(p.requests[n], toldBy[n])
 	}
+	if p.missed {
+		d.Notes = append(d.Notes, strayNote)
+	}
 	return longest
 }
 
@@ -83,10 +83,10 @@ func (p *jobPlot) toldIn(job *jobEnd) int {
 	return slices.IndexFunc(p.requests, func(r *model.Request) bool { return tells(r, job.EndedJob) })
 }
 
-// keepTurnOpen has the reply or the result before requests[n] wait for so many jobs, if those that it tells of ended meanwhile.
+// keepTurnOpen has the reply or the result before requests[n] wait for the jobs that this request tells of, if they ended meanwhile.
 // It reports whether they did.
-func (p *jobPlot) keepTurnOpen(n int, told []*jobEnd, count int) bool {
-	before := previous(p.requests, n)
+func (p *jobPlot) keepTurnOpen(n int, told []*jobEnd) bool {
+	before, last := previous(p.requests, n), told[len(told)-1]
 	if before < 0 {
 		return false
 	}
@@ -96,18 +96,13 @@ func (p *jobPlot) keepTurnOpen(n int, told []*jobEnd, count int) bool {
 		return false // An input has ended that turn, and the waits around it have seen to the jobs.
 	} else if replied, _ := p.model.Replied(request); len(results) == 0 && !told[0].at.Before(replied) {
 		return false
-	} else if e := p.answering(request); e != nil && waitsFor(p.entries[:slices.Index(p.entries, e)], told[len(told)-1].EndedJob) {
+	} else if e := p.answering(request); e != nil && waitsFor(p.entries[:slices.Index(p.entries, e)], last.EndedJob) {
 		return true
 	}
-	var added bool
 	if len(results) == 0 {
-		added = p.endWith(request, flow("afterJobs", number(count)))
+		p.endWith(request, flow("afterJobs", number(last.inSession)))
 	} else if call := p.callOf(request, results[len(results)-1].Index); call != nil {
-		set(call, "afterJobs", number(count))
-		added = true
-	}
-	if !added {
-		p.draft.Notes = append(p.draft.Notes, fmt.Sprintf(strayNote, count))
+		set(call, "afterJobs", number(last.inSession))
 	}
 	return true
 }
@@ -194,9 +189,15 @@ func (p *jobPlot) holdUntilEnd(job *jobEnd, at *holdPoint, count int) {
 	if next != nil && runsTurns(next) && next.began.Before(at.request.Came) {
 		return // It all happened within one step, and so without a pause.
 	}
+	if next == nil && (told < 0 || p.answering(p.requests[told]) == nil) { // The steps were over before it ended.
+		if at.call >= 0 {
+			p.hold(at)
+		}
+		return
+	}
 	name := p.hold(at)
-	if name == "" || next == nil && (told < 0 || p.answering(p.requests[told]) == nil) {
-		return // The steps were over before it ended.
+	if name == "" {
+		return
 	}
 	wait := step("waitForJobs", number(count))
 	set(wait, "timeout", limitFor(job.at.Sub(p.journal.startOf(job.Name)), p.journal.run.Header.Timeout))

@@ -18,6 +18,8 @@ type outline struct {
 	entries  []*entry
 	// apart has the entry that answers a request, where that is no longer the one that did.
 	apart map[*model.Request]*entry
+	// missed is set once a reply could not be had alone.
+	missed bool
 }
 
 // outline unrolls each entry that has left a reply in the queue, so that the reply can be left out.
@@ -67,8 +69,9 @@ func (o *outline) answering(r *model.Request) *entry {
 }
 
 // alone is a "queue" or "reply" that answers this request and no other. It is nil if there can be none.
-func (o *outline) alone(r *model.Request) *entry {
-	e := o.answering(r)
+func (o *outline) alone(r *model.Request) (e *entry) {
+	defer func() { o.missed = o.missed || e == nil }()
+	e = o.answering(r)
 	if e == nil || verbOf(e.node) != "serve" && field(optionsOf(e.node), "times") == nil {
 		return e
 	} else if o.requests[0].Number > 1 {

@@ -72,3 +72,37 @@ func TestChangingOneReplyLeavesAllOthers(t *testing.T) {
 		}
 	}
 }
+
+func TestReleasesGoWhereTheJobsEnded(t *testing.T) {
+	start := time.Now()
+	after := func(ms int) time.Time { return start.Add(time.Duration(ms) * time.Millisecond) }
+	// Each step lasts 2 seconds, with a request after 100 ms. Jobs end at the two times.
+	for _, c := range []struct {
+		step string
+		ends [2]int
+		want string
+	}{
+		{"waitFor: x", [2]int{1000, 1900}, "expectRequests a A expectRequests b B waitFor"},
+		{"release: x", [2]int{1000, 1100}, "expectRequests a A expectRequests b B x"},
+		{"click: x", [2]int{1000, 1900}, "expectRequests a A expectRequests b click B"},
+		{"press: x", [2]int{1000, 1900}, "press expectRequests a A expectRequests b B"},
+		{"press: x", [2]int{50, 2500}, "expectRequests a press A expectRequests b B"},
+		{"agent: x", [2]int{1000, 2500}, "expectRequests a agent A expectRequests b B"},
+	} {
+		m, _ := playReplies([]*entry{{node: parse([]byte("submit: x"))}})
+		m.Requests()[0].Came = after(100)
+		o := &outline{tally: &tally{}, model: m, requests: m.Requests(), entries: []*entry{{node: parse([]byte(c.step)), began: start, done: after(2000)}}}
+		for n, name := range []string{"a", "b"} {
+			end := after(c.ends[n])
+			place := o.release(name, &holdPoint{request: o.requests[0]}, end, o.askedBefore(end))
+			o.insert(place, (&entry{node: step(strings.ToUpper(name), nil)}).at(end))
+		}
+		var got []string
+		for _, e := range o.entries {
+			got = append(got, cmp.Or(field(e.node, "release"), word(verbOf(e.node))).Value)
+		}
+		if strings.Join(got, " ") != c.want {
+			t.Errorf("%s with ends at %v: got %v, want %s", c.step, c.ends, got, c.want)
+		}
+	}
+}
