@@ -15,7 +15,8 @@ import (
 // soon, and released at the step where it ended. A turn that it ended in waits for it, and so does the next step.
 
 const (
-	strayNote = `A job in the background can end at another point in the scenario. drive cannot change a reply that a "pipeline" queued, or one of so many.
+	strayNote = `A job in the background can end at another point in the scenario, since drive could not change a reply for it.
+A "pipeline" has queued that reply, or the model was asked over 500 times.
 If that makes it fail, see "Jobs in the background" in the manual, for "holdJob" and "afterJobs".`
 	togetherNote = `Jobs in the background ended at the same instant, and the model heard of them in one request. That is down to chance,
 so in the scenario it hears of one after the other, and gives the stock answer in between. Change any check that counts on the one request.`
@@ -116,7 +117,8 @@ func (p *jobPlot) woke(job *jobEnd, request *model.Request) bool {
 }
 
 // tellApart gives each job but the last, of those that began one turn together, a turn of its own.
-// Nothing can keep OpenCode from beginning one as soon as the first has ended. Later requests must be done first.
+// Nothing can keep OpenCode from beginning one as soon as the first has ended.
+// It renumbers the waits that follow, so it must be called for later requests first.
 func (p *jobPlot) tellApart(request *model.Request, jobs []*jobEnd) {
 	earlier, reply := jobs[:len(jobs)-1], p.alone(request)
 	if reply == nil || slices.ContainsFunc(jobs, func(job *jobEnd) bool { return p.waits[job] == nil }) {
@@ -232,10 +234,12 @@ func (p *jobPlot) holdForInputs(n int, jobs []*jobEnd) {
 			p.release(name, at, end, p.askedBefore(end))
 		}
 	}
-	if end, whole := p.model.Replied(request); reply.Calls() == 0 && whole {
+	if reply.Calls() == 0 {
+		end, whole := p.model.Replied(request)
+		if !whole {
+			end = time.Time{}
+		}
 		hold(&holdPoint{request, -1}, end)
-	} else if reply.Calls() == 0 {
-		hold(&holdPoint{request, -1}, time.Time{})
 	}
 	results, _ := p.model.Results(request)
 	for index, call := range reply.ToolCalls() {
