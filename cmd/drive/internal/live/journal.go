@@ -241,7 +241,7 @@ func (j *journal) unserved(request *model.Request) string {
 		return ""
 	}
 	others := slices.DeleteFunc(slices.Clone(j.run.Model.Requests()), func(r *model.Request) bool { return r == request })
-	return cmp.Or(telling(request, others), opening(request.News()))
+	return cmp.Or(telling(request, others, false), opening(request.News()))
 }
 
 // opening is the gist of the longest stretch in a text's first line that has none of OpenCode's ids.

@@ -8,6 +8,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"drive/engine/model"
+	"drive/engine/opencode"
 )
 
 const twinsNote = `Subagents ran tools side by side that gave the same, so the replies marked "in turn" go to whichever is done first.
@@ -28,10 +29,11 @@ func (s *session) pinReplies(o *outline, d *Draft) {
 		}
 		rivals := slices.DeleteFunc(slices.Clone(near), func(r *model.Request) bool { return !r.Subagent || r.Session == request.Session })
 		when, rivalled := flow("subagent", word(strconv.FormatBool(request.Subagent))), request.Subagent && len(rivals) > 0
-		switch text := telling(request, rivals); {
+		slow := s.followsSlowTool(requests, n)
+		switch text := telling(request, rivals, !slow && !request.Prompted()); {
 		case rivalled && text != "":
 			when = flow("text", literal(text), "subagent", word("true"))
-		case rivalled && s.followsSlowTool(requests, n):
+		case rivalled && slow:
 			when.LineComment = "# in turn"
 		case reply.When.Subagent != nil:
 			continue
@@ -98,7 +100,8 @@ func sameTurn(requests []*model.Request, n int) []*model.Request {
 }
 
 // telling is the start of a line that is new in the request and in none of the others, or "".
-func telling(request *model.Request, others []*model.Request) string {
+// fixed is set if the numbers in it are the same on each run, as they are in a subagent's prompt, which the scenario wrote.
+func telling(request *model.Request, others []*model.Request, fixed bool) string {
 	var numbered string
 	for line := range strings.Lines(request.News()) {
 		text := gist(line)
@@ -106,8 +109,8 @@ func telling(request *model.Request, others []*model.Request) string {
 		case text == "" || slices.ContainsFunc(others, func(r *model.Request) bool { return strings.Contains(r.News(), text) }):
 		case steady(text):
 			return text
-		case numbered == "" && request.OpensSession():
-			numbered = text // The scenario wrote that prompt, so its numbers stay the same.
+		case numbered == "" && (request.OpensSession() || fixed && opencode.RandomID(text) == "" && steady(digits.ReplaceAllString(text, ""))):
+			numbered = text
 		}
 	}
 	return numbered
