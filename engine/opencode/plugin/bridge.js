@@ -1,6 +1,7 @@
 // The half of drive's plugin that both lines of OpenCode share. drive writes it
 // and v1.js or v2.js into one file.
 import * as fs from "node:fs"
+import { Server } from "node:http"
 import * as path from "node:path"
 
 /**
@@ -36,6 +37,18 @@ import * as path from "node:path"
  */
 function readBridge() {
   return JSON.parse(fs.readFileSync(process.env.DRIVE_BRIDGE, "utf8"))
+}
+
+/**
+ * OpenCode's server closes a connection after 6 idle seconds, and its TUI does not repeat a POST that it sent at that
+ * moment, so a prompt or an approval is lost. This keeps them open. A plugin gets hold of the server only through its events.
+ */
+function keepConnections() {
+  const { emit } = Server.prototype
+  Server.prototype.emit = function (/** @type {string} */ event, /** @type {unknown[]} */ ...rest) {
+    this.keepAliveTimeout = 0
+    return emit.call(this, event, ...rest)
+  }
 }
 
 /**

@@ -72,6 +72,7 @@ const STAND_IN = "controlled by drive"
 /** @type {import("@opencode-ai/plugin").Plugin} */
 export const Drive = async (plugin) => {
   const bridge = readBridge()
+  keepConnections()
   const { tools } = await nextTools(bridge, 0)
   /** @type {Map<string, object>} */
   const builtins = new Map()

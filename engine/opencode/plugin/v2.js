@@ -289,6 +289,7 @@ export default {
   /** @param {Context} ctx */
   async setup(ctx) {
     const bridge = readBridge()
+    keepConnections()
     const shells = new ShellControl(bridge)
     const holds = new JobHolds(bridge)
     const closed = new AbortController()

@@ -20,6 +20,8 @@ A "pipeline" has queued that reply, or the model was asked over 500 times.
 If that makes it fail, see "Jobs in the background" in the manual, for "holdJob" and "afterJobs".`
 	togetherNote = `Jobs in the background ended at the same instant, and the model heard of them in one request. That is down to chance,
 so in the scenario it hears of one after the other, and gives the stock answer in between. Change any check that counts on the one request.`
+	promptNote = `A job in the background ended while a prompt was on its way, so their order can change.
+If that makes the scenario fail, move the job's "release" and "waitForJobs" before that "submit", and queue a reply for each of the two.`
 	// requestLag is the longest that OpenCode takes to send a request whose content it has chosen.
 	requestLag = time.Second
 )
@@ -200,6 +202,9 @@ func (p *jobPlot) holdUntilEnd(job *jobEnd, at *holdPoint, count int) {
 	name := p.hold(at)
 	if name == "" {
 		return
+	}
+	if next != nil && verbOf(next.node) == "submit" && next.began.Before(job.at) && p.askedBefore(next.began) == asked {
+		p.draft.Notes = append(p.draft.Notes, promptNote)
 	}
 	wait := step("waitForJobs", number(count))
 	set(wait, "timeout", limitFor(job.at.Sub(p.journal.startOf(job.Name)), p.journal.run.Header.Timeout))
