@@ -203,13 +203,22 @@ func (p *jobPlot) holdUntilEnd(job *jobEnd, at *holdPoint, count int) {
 	if name == "" {
 		return
 	}
-	if next != nil && verbOf(next.node) == "submit" && next.began.Before(job.at) && p.askedBefore(next.began) == asked {
-		p.draft.Notes = append(p.draft.Notes, promptNote)
+	end, overtaken := p.afterItsReply(job, told), (*model.Request)(nil)
+	submit := p.stepAt(end)
+	if submit != nil && verbOf(submit.node) == "submit" && submit.began.Sub(job.at) < requestLag && p.askedBefore(submit.began) >= asked {
+		if overtaken = p.beforePrompt(submit, told); overtaken != nil {
+			end = submit.began.Add(-time.Nanosecond)
+		} else {
+			p.draft.Notes = append(p.draft.Notes, promptNote)
+		}
 	}
 	wait := step("waitForJobs", number(count))
 	set(wait, "timeout", limitFor(job.at.Sub(p.journal.startOf(job.Name)), p.journal.run.Header.Timeout))
-	p.waits[job] = (&entry{node: wait}).at(job.at)
-	p.insert(p.release(name, at, job.at, asked), p.waits[job])
+	p.waits[job] = (&entry{node: wait}).at(end)
+	p.insert(p.release(name, at, end, asked), p.waits[job])
+	if overtaken != nil {
+		p.holdForPrompt(overtaken, submit)
+	}
 	p.entries = slices.DeleteFunc(p.entries, func(e *entry) bool { // The same wait, further down.
 		return slices.Contains(e.jobs, job.ID) && cmp.Or(optionsOf(e.node), e.node).Value == optionsOf(wait).Value
 	})
