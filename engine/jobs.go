@@ -3,7 +3,9 @@ package engine
 import (
 	"context"
 	"fmt"
+	"maps"
 	"net/http"
+	"os"
 	"slices"
 	"time"
 
@@ -32,7 +34,7 @@ func (r *Run) awaitJobs(ctx context.Context, session string, after model.AfterJo
 	defer r.awaitingJobs.Delete(&after)
 	// The plugin is not told of an interruption, so the end of the turn is the only sign of one.
 	for {
-		jobs, err := client.EndedJobs(ctx, session)
+		jobs, _, err := r.EndedJobs(ctx, session)
 		if err == nil && len(jobs) >= after.Count {
 			return
 		} else if works, err := client.Works(ctx, session); err == nil && !works {
@@ -43,6 +45,26 @@ func (r *Run) awaitJobs(ctx context.Context, session string, after model.AfterJo
 			return
 		}
 	}
+}
+
+// EndedJobs lists the ends that count, of the given sessions or else of all. A typed command's does only if it was held.
+// all has the others too.
+func (r *Run) EndedJobs(ctx context.Context, sessions ...string) (counted, all []opencode.EndedJob, err error) {
+	client, err := r.API()
+	if err != nil {
+		return nil, nil, err
+	}
+	if all, err = client.EndedJobs(ctx, sessions...); err != nil {
+		return nil, nil, err
+	}
+	held, err := r.heldCommands(ctx, client)
+	commands := slices.Collect(maps.Values(held))
+	for _, job := range all {
+		if !job.Typed || slices.ContainsFunc(commands, job.Ends) {
+			counted = append(counted, job)
+		}
+	}
+	return counted, all, err
 }
 
 // holdCommand keeps the command of a call that is going out from ending until its job is released.
@@ -68,6 +90,7 @@ func (r *Run) closeHolds() {
 	defer r.mu.Unlock()
 	for _, pipe := range r.holdPipes {
 		_ = pipe.Close()
+		_ = os.Remove(pipe.Name()) // If no command has claimed it, one of the next scenario would.
 	}
 }
 
@@ -79,7 +102,13 @@ func (b *Branch) ReleaseJob(ctx context.Context, job *model.HeldJob) error {
 		return nil
 	}
 	owner := job.Session
-	if job.InReply {
+	if job.Typed {
+		command, err := b.awaitHeldCommand(ctx, client, job)
+		if err != nil {
+			return err
+		}
+		owner = command.Session
+	} else if job.InReply {
 		sessions, err := client.Sessions(ctx)
 		if err != nil {
 			return err
@@ -104,7 +133,11 @@ func (b *Branch) ReleaseJob(ctx context.Context, job *model.HeldJob) error {
 // explainJobs has a line for each job that is held, and for each turn that waits for jobs.
 func (r *Run) explainJobs() (lines []string) {
 	for _, job := range r.Model.HeldJobs() {
-		lines = append(lines, fmt.Sprintf(`The job at %s is held by "holdJob: %s". To let it end, add "release: %[2]s" before this step.`, job.Origin, job.Name))
+		line := `The job at %s is held by "holdJob: %s". To let it end, add "release: %[2]s" before this step.`
+		if job.Typed {
+			line = `"holdCommand: %[2]s" at %[1]s keeps the next typed command from ending until "release: %[2]s".`
+		}
+		lines = append(lines, fmt.Sprintf(line, job.Origin, job.Name))
 	}
 	for _, line := range r.awaitingJobs.Range {
 		lines = append(lines, line.(string))

@@ -91,11 +91,12 @@ type Run struct {
 		runner *turn.Runner
 	}
 
-	mu        sync.Mutex
-	tuis      []*TUI
-	endChecks []func() error
-	artifacts []events.Artifact
-	holdPipes []*os.File
+	mu         sync.Mutex
+	tuis       []*TUI
+	endChecks  []func() error
+	artifacts  []events.Artifact
+	holdPipes  []*os.File
+	typedHolds []typedHold
 	// claimed are the things that a step has checked, so that the next one takes another.
 	claimed map[any]bool
 }

@@ -165,7 +165,7 @@ var serve = engine.Define(engine.Spec{
 })
 
 type releaseOptions struct {
-	Hold string `opt:"hold,short,required,nonempty" doc:"The name of the hold or holdJob."`
+	Hold string `opt:"hold,short,required,nonempty" doc:"The name of the hold, holdJob or holdCommand."`
 }
 
 func (o releaseOptions) Plan(s *engine.Survey) { wantHold(s, o.Hold) }
@@ -176,7 +176,7 @@ func wantHold(s *engine.Survey, name string) {
 
 var release = engine.Define(engine.Spec{
 	Name:    "release",
-	Summary: "Waits until a reply has reached that hold, then lets it go on. For a holdJob, it first waits for an answer that is under way in the job's session, and then lets the job end.",
+	Summary: "Waits until a reply has reached that hold, then lets it go on. For a holdJob or holdCommand, it first waits for an answer that is under way in the job's session, and then lets the job end.",
 	Example: "release: halfway",
 }, func(ctx context.Context, b *engine.Branch, o releaseOptions) error {
 	var job *model.HeldJob

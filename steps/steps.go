@@ -23,7 +23,7 @@ func Families() []Family {
 		{"The mouse and the window", []engine.Step{click, hover, focus, mouse, scroll, resize}},
 		{"Waiting", []engine.Step{waitFor, waitForGone, expectAbsent, waitForIdle, waitForExit, sleep}},
 		{"Goldens and videos", []engine.Step{screenshot, report, mark}},
-		{"Tools", []engine.Step{take, progress, succeed, fail, waitForCancel, waitForJobs, expectTool, attach}},
+		{"Tools", []engine.Step{take, progress, succeed, fail, waitForCancel, waitForJobs, holdCommand, expectTool, attach}},
 		{"Files", []engine.Step{writeFile, expectFile}},
 		{"The server and its TUIs", []engine.Step{server, openTui, useTui, closeTui, network, api}},
 		{"Agents", []engine.Step{agent, pipeline}},

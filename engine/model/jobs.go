@@ -26,6 +26,8 @@ type HeldJob struct {
 	// Session is the one that got the reply. It is the job itself if InReply is set, and else its owner.
 	Session string
 	InReply bool
+	// Typed is set for a command that the user types, which has no Session here.
+	Typed bool
 
 	released bool
 }
@@ -65,8 +67,8 @@ func (m *Model) AwaitRelease(ctx context.Context, job *HeldJob) error {
 	return m.until(ctx, func() bool { return job.released })
 }
 
-func (s *stream) holdCommand(callID string, hold JobHold) {
-	m, job := s.model, &HeldJob{JobHold: hold, Session: s.request.Session}
+// HoldCommand passes a job on to Options.HoldCommand, and lists it until it is released.
+func (m *Model) HoldCommand(callID string, job *HeldJob) {
 	m.options.HoldCommand(callID, job)
 	m.change(func() { m.heldJobs = append(m.heldJobs, job) })
 }

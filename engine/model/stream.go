@@ -100,7 +100,7 @@ func (s *stream) call(part ToolCall) error {
 	index := len(s.calls)
 	s.calls = append(s.calls, wireCall{Index: index, ID: s.identify(part), Type: "function", Function: wireFunction{Name: name}})
 	if part.JobHold != nil {
-		s.holdCommand(s.calls[index].ID, *part.JobHold)
+		s.model.HoldCommand(s.calls[index].ID, &HeldJob{JobHold: *part.JobHold, Session: s.request.Session})
 	}
 	s.finish = "tool_calls"
 	if err := s.delta(wireDelta{ToolCalls: s.calls[index:]}); err != nil {

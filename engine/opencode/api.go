@@ -21,6 +21,8 @@ type API interface {
 	Activity(ctx context.Context) (Activity, error)
 	// EndedJobs lists those of the given sessions, or else of all, each session's in the order of their notices.
 	EndedJobs(ctx context.Context, sessions ...string) ([]EndedJob, error)
+	// TypedCommands lists those of all sessions, oldest first, on a line that has jobs.
+	TypedCommands(ctx context.Context) ([]TypedCommand, error)
 	// Works reports whether a session is in a turn, on a line that has jobs.
 	Works(ctx context.Context, session string) (bool, error)
 	// HintDue is when the screen gains a hint for the last of the calls that run now, or the zero time if it will not.

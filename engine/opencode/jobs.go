@@ -9,11 +9,15 @@ import (
 	"path/filepath"
 	"slices"
 	"syscall"
+	"time"
 
 	"drive/engine/sandbox"
 )
 
-// EndedJob is a command or a subagent that ran in the background.
+// NextTyped stands for a call's id in HoldCommand, to hold the next TypedCommand. The plugin has it too.
+const NextTyped = "!"
+
+// EndedJob is a command or a subagent that ran in the background, or a TypedCommand.
 type EndedJob struct {
 	// Name is what OpenCode has called the job since its start.
 	Name, Session string
@@ -21,7 +25,18 @@ type EndedJob struct {
 	ID, Notice string
 	// Untold is set while the notice waits for the session's next request.
 	Untold bool
+	// Typed is set for a TypedCommand. Its notice keeps a turn going as a job's does, but begins none.
+	Typed bool
 }
+
+// TypedCommand is one that the user typed after "!". Name is as in an EndedJob.
+type TypedCommand struct {
+	Name, Session string
+	Began         time.Time
+}
+
+// Ends is false for a fork's copy of the command's notice.
+func (j EndedJob) Ends(c TypedCommand) bool { return j.Name == c.Name && j.Session == c.Session }
 
 // HoldCommand has the plugin keep the command of a coming call from ending, until a line is written to the pipe or it is closed.
 // While it is open, it keeps a line that comes before the command starts.
@@ -36,6 +51,8 @@ func HoldCommand(box *sandbox.Sandbox, callID string) (*os.File, error) {
 
 func (apiV1) EndedJobs(context.Context, ...string) ([]EndedJob, error) { return nil, nil }
 
+func (apiV1) TypedCommands(context.Context) ([]TypedCommand, error) { return nil, nil }
+
 func (apiV1) Works(context.Context, string) (bool, error) { return false, nil }
 
 func (a apiV2) Works(ctx context.Context, session string) (bool, error) {
@@ -44,10 +61,31 @@ func (a apiV2) Works(ctx context.Context, session string) (bool, error) {
 	return active.Data[session] != nil, err
 }
 
-// noticeV2 has neither id if it is about something else, such as a command that was typed after "!".
+func (a apiV2) TypedCommands(ctx context.Context) (commands []TypedCommand, err error) {
+	sessions, err := a.Sessions(ctx)
+	for _, session := range sessions {
+		messages, err := allPages[struct {
+			ShellID string
+			Time    struct{ Created int64 }
+		}](ctx, a.Client, sessionV2(session.ID)+"/message", "type=shell")
+		if err != nil {
+			return nil, err
+		}
+		for _, m := range messages {
+			// A fork has copies.
+			if !slices.ContainsFunc(commands, func(c TypedCommand) bool { return c.Name == m.ShellID }) {
+				commands = append(commands, TypedCommand{m.ShellID, session.ID, time.UnixMilli(m.Time.Created)})
+			}
+		}
+	}
+	slices.SortStableFunc(commands, func(a, b TypedCommand) int { return a.Began.Compare(b.Began) })
+	return commands, err
+}
+
+// noticeV2 has no id if it is about something else.
 type noticeV2 struct {
 	Text     string
-	Metadata struct{ JobID, ChildID string }
+	Metadata struct{ JobID, ChildID, ShellID string }
 }
 
 func (a apiV2) EndedJobs(ctx context.Context, sessions ...string) (jobs []EndedJob, err error) {
@@ -62,9 +100,10 @@ func (a apiV2) EndedJobs(ctx context.Context, sessions ...string) (jobs []EndedJ
 	}
 	for _, session := range sessions {
 		add := func(id string, notice noticeV2, untold bool) {
-			name := cmp.Or(notice.Metadata.JobID, notice.Metadata.ChildID)
+			inBackground := cmp.Or(notice.Metadata.JobID, notice.Metadata.ChildID)
+			name := cmp.Or(inBackground, notice.Metadata.ShellID)
 			if name != "" && !slices.ContainsFunc(jobs, func(job EndedJob) bool { return job.ID == id }) {
-				jobs = append(jobs, EndedJob{Name: name, Session: session, ID: id, Notice: notice.Text, Untold: untold})
+				jobs = append(jobs, EndedJob{Name: name, Session: session, ID: id, Notice: notice.Text, Untold: untold, Typed: inBackground == ""})
 			}
 		}
 		// A notice moves from the inbox to the messages, so in this order none is missed.

@@ -146,9 +146,12 @@ read -r line <"\${0%/*}/release"
 exit $status
 `
 
-/** Keeps the commands of calls with "holdJob" from ending until they are released. */
+/** Stands for a call's id in the name of the pipe that holds the next command typed after "!". */
+const NEXT_TYPED = "!"
+
+/** Keeps the commands of "holdJob" and "holdCommand" from ending until they are released. */
 class JobHolds {
-  /** @type {{call: {input: {command?: string}}, folder: string}[]} Those whose shell has not been made yet. */
+  /** @type {{call: {id: string, input: {command?: string}}, folder?: string}[]} The calls whose shell has not been made yet. */
   due = []
 
   /** @param {Bridge} bridge */
@@ -157,22 +160,33 @@ class JobHolds {
   }
 
   /**
-   * drive has left a pipe for each call that is held. Asking it instead would take time, and change the order of a reply's calls.
-   * @param {{id: string, input: {command?: string}}} call One of shell that is about to run.
+   * drive has left a pipe for each command that is held. Asking it instead would take time, and change the order of a reply's calls.
+   * @param {string} id
+   * @returns {string | undefined} The new folder that has the pipe, if there is one.
    */
-  notice(call) {
-    const pipe = path.join(this.bridge.folder, `hold-${createHash("sha256").update(call.id).digest("hex")}`)
-    if (!fs.existsSync(pipe)) return
+  claim(id) {
+    const pipe = path.join(this.bridge.folder, `hold-${createHash("sha256").update(id).digest("hex")}`)
+    if (!fs.existsSync(pipe)) return undefined
     const folder = fs.mkdtempSync(path.join(this.bridge.folder, "call-"))
     fs.renameSync(pipe, path.join(folder, "release"))
-    this.due.push({ call, folder })
+    return folder
+  }
+
+  /** @param {{id: string, input: {command?: string}}} call One of shell that is about to run. */
+  notice(call) {
+    this.due.push({ call, folder: this.claim(call.id) })
+  }
+
+  /** @param {string} id That of a call that has ended. */
+  forget(id) {
+    this.due = this.due.filter(({ call }) => call.id !== id)
   }
 
   /** @param {import("@opencode/plugin/promise/shell").ShellCreateBefore} shell */
   swap(shell) {
     const at = this.due.findIndex(({ call }) => call.input.command === shell.command)
-    if (at < 0) return
-    const [{ folder }] = this.due.splice(at, 1)
+    const folder = at < 0 ? this.claim(NEXT_TYPED) : this.due.splice(at, 1)[0].folder
+    if (!folder) return
     shell.env.DRIVE_SHELL = shell.shell
     shell.shell = path.join(folder, path.basename(shell.shell)) // OpenCode goes by that name.
     fs.writeFileSync(shell.shell, HOLDER, { mode: 0o755 })
@@ -318,7 +332,9 @@ export default {
       nameAsExecute(call)
       if (call.tool === "execute") executing.delete(call.id)
       const { status, shellID } = call.result?.metadata ?? {}
-      if (!executing.has(call.id)) await awaitLeave(bridge, "result", call.id, status === "running" ? shellID : "")
+      if (executing.has(call.id)) return
+      holds.forget(call.id)
+      await awaitLeave(bridge, "result", call.id, status === "running" ? shellID : "")
     })
     await ctx.tool.transform((tools) => {
       for (const tool of set.tools) {

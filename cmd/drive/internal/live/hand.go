@@ -5,6 +5,7 @@ import (
 	"image"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/rivo/uniseg"
 	"gopkg.in/yaml.v3"
@@ -140,7 +141,7 @@ func (j *journal) press(now func() moment, key terminal.Key) {
 	case prompt && is(name, "shift+enter", "ctrl+j"):
 		last.retype(last.typing.text + "\n")
 	case prompt && name == "enter" && j.lastNotice.Before(last.began): // A job's turn would need a wait between the two.
-		last.node, last.typing, j.stirred = step("submit", literal(last.typing.text)), nil, true
+		last.node, last.typing, last.done, j.stirred = step("submit", literal(last.typing.text)), nil, time.Now(), true
 		j.prompts++
 	case len(last.keys) > 0 && moves(last.keys[len(last.keys)-1]) && moves(key) && len(last.keys) < 10:
 		j.stirred = j.stirred || !edits(key)

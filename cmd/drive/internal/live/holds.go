@@ -15,22 +15,38 @@ import (
 const inputLag = 500 * time.Millisecond
 
 // holdPoint is where a job can be held: a call in the reply to a request or, if call is -1, the end of that reply.
+// A typed command has no request, but the entry that sends it.
 type holdPoint struct {
 	request *model.Request
 	call    int
+	typed   *entry
 }
+
+func callAt(request *model.Request, index int) *holdPoint {
+	return &holdPoint{request: request, call: index}
+}
+
+func endOf(request *model.Request) *holdPoint { return callAt(request, -1) }
 
 func (h *holdPoint) compare(other *holdPoint) int {
 	return cmp.Or(h.request.Number-other.request.Number, h.call-other.call)
 }
 
-// hold gives the name of the "holdJob" that it adds, or "" if there is one already or can be none.
-func (o *outline) hold(at *holdPoint) string {
+// holdName is one that no step has yet.
+func (o *outline) holdName() string {
 	name := "job1"
 	for n := 2; slices.ContainsFunc(o.entries, func(e *entry) bool { return e.says(name) }); n++ {
 		name = fmt.Sprint("job", n)
 	}
-	if at.call >= 0 {
+	return name
+}
+
+// hold gives the name of the "holdJob" or "holdCommand" that it adds, or "" if there is one already or can be none.
+func (o *outline) hold(at *holdPoint) string {
+	name := o.holdName()
+	if at.typed != nil {
+		o.insert(slices.Index(o.entries, at.typed), (&entry{node: step("holdCommand", word(name))}).at(at.typed.began))
+	} else if at.call >= 0 {
 		call := o.callOf(at.request, at.call)
 		if call == nil || field(call, "holdJob") != nil {
 			return ""
@@ -64,14 +80,18 @@ func (o *outline) release(name string, at *holdPoint, end time.Time, asked int) 
 			asked, passed = before, 1 // It may be what brought the end about.
 		}
 	}
-	if held := slices.Index(o.entries, o.answering(at.request)); held >= place {
+	holder := at.typed
+	if holder == nil {
+		holder = o.answering(at.request)
+	}
+	if held := slices.Index(o.entries, holder); held >= place {
 		place, passed = held+1, 0
 	}
 	for passed == 0 && place < len(o.entries) && !o.entries[place].done.After(end) {
 		place++ // These are for an earlier end during the same step.
 	}
 	added := []*entry{(&entry{node: step("release", word(name))}).at(end)}
-	if !o.restsAfter(place, asked) {
+	if asked > 0 && !o.restsAfter(place, asked) {
 		added = slices.Insert(added, 0, o.untilAsked(asked).at(end))
 	}
 	o.insert(place, added...)
@@ -105,11 +125,13 @@ func (o *outline) stepAt(moment time.Time) *entry {
 	return nil
 }
 
+func awaitsRest(step *yaml.Node) bool { return is(verbOf(step), "waitForIdle", "screenshot", "report") }
+
 // restsAfter reports whether the steps before a place end with a wait for rest that covers so many requests.
 func (o *outline) restsAfter(place, asked int) bool {
 	for _, e := range slices.Backward(o.entries[:place]) {
 		if verb := verbOf(e.node); !is(verb, "queue", "serve") {
-			return is(verb, "waitForIdle", "screenshot", "report") && o.askedBefore(e.done) >= asked
+			return awaitsRest(e.node) && o.askedBefore(e.done) >= asked
 		}
 	}
 	return false

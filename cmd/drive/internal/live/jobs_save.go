@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strconv"
 	"time"
 
 	"drive/engine/model"
@@ -18,10 +17,9 @@ const (
 	strayNote = `A job in the background can end at another point in the scenario, since drive could not change a reply for it.
 A "pipeline" has queued that reply, or the model was asked over 500 times.
 If that makes it fail, see "Jobs in the background" in the manual, for "holdJob" and "afterJobs".`
-	togetherNote = `Jobs in the background ended at the same instant, and the model heard of them in one request. That is down to chance,
-so in the scenario it hears of one after the other, and gives the stock answer in between. Change any check that counts on the one request.`
-	promptNote = `A job in the background ended while a prompt was on its way, so their order can change.
-If that makes the scenario fail, move the job's "release" and "waitForJobs" before that "submit", and queue a reply for each of the two.`
+	togetherNote = `A job in the background ended at the same instant as another or as a prompt came, and the model heard of both in one request.
+That is down to chance, so in the scenario it hears of one after the other, and gives the stock answer in between.
+Change any check that counts on the one request.`
 	// requestLag is the longest that OpenCode takes to send a request whose content it has chosen.
 	requestLag = time.Second
 )
@@ -33,53 +31,65 @@ type jobPlot struct {
 	draft   *Draft
 	// waits has the "waitForJobs" of each job that is released.
 	waits map[*jobEnd]*entry
+	// starts has where each command can be held, by the name of its job.
+	starts map[string]*holdPoint
+	// keptOpen has the requests that tell of a job which ended in the middle of their turn.
+	keptOpen map[*model.Request]bool
 }
 
 // settleJobs adds what the jobs need. It gives the longest that a turn can wait for one.
 func (j *journal) settleJobs(o *outline, d *Draft) (longest time.Duration) {
-	p := &jobPlot{o, j, d, map[*jobEnd]*entry{}}
-	jobs := slices.SortedStableFunc(slices.Values(j.ends), func(a, b *jobEnd) int { return a.at.Compare(b.at) })
+	p := &jobPlot{o, j, d, map[*jobEnd]*entry{}, map[string]*holdPoint{}, map[*model.Request]bool{}}
+	jobs := p.withTypedCommands()
 	toldBy := map[int][]*jobEnd{}
 	for _, job := range jobs {
 		n := p.toldIn(job)
 		toldBy[n] = append(toldBy[n], job)
 	}
-	var together []int
-	for n := range p.requests {
-		if told := toldBy[n]; len(told) > 0 && p.keepTurnOpen(n, told) {
+	var together []meeting
+	for n, request := range p.requests {
+		told := toldBy[n]
+		if len(told) == 0 {
+			continue
+		}
+		p.keptOpen[request] = p.keepTurnOpen(n, told)
+		if prompt := p.aheadOfPrompt(request, told); p.keptOpen[request] {
 			for _, job := range told {
-				longest = max(longest, p.requests[n].Came.Sub(j.startOf(job.Name)))
+				longest = max(longest, request.Came.Sub(j.startOf(job.Name)))
 			}
-		} else if len(told) > 1 && p.woke(told[0], p.requests[n]) {
-			together = append(together, n)
+		} else if m := p.meet(request, told, prompt); len(m.early) > 0 {
+			together = append(together, m)
 		}
 	}
-	running := p.commands()
+	slices.SortStableFunc(jobs, byEnd)
+	p.noteCalls()
 	for n, job := range jobs {
-		start := running[job.Name]
+		start := p.starts[job.Name]
 		if opencode.IsSessionID(job.Name) {
 			start = p.lastReply(job)
 		}
-		delete(running, job.Name)
+		delete(p.starts, job.Name)
 		if start != nil {
 			deleted := func(other *jobEnd) bool { return other.listed.Before(job.at) }
 			p.holdUntilEnd(job, start, job.copies+len(slices.DeleteFunc(slices.Clone(jobs[:n+1]), deleted)))
 		}
 	}
-	for _, start := range slices.SortedFunc(maps.Values(running), (*holdPoint).compare) {
+	for _, start := range slices.SortedFunc(maps.Values(p.starts), (*holdPoint).compare) {
 		p.hold(start)
 	}
 	for n := range p.requests {
 		p.holdForInputs(n, jobs)
 	}
-	for _, n := range slices.Backward(together) {
-		p.tellApart(p.requests[n], toldBy[n])
+	for _, m := range slices.Backward(together) {
+		p.tellApart(m)
 	}
 	if p.missed {
 		d.Notes = append(d.Notes, strayNote)
 	}
 	return longest
 }
+
+func byEnd(a, b *jobEnd) int { return a.at.Compare(b.at) }
 
 // toldIn is the index of the first request that has a job's notice, or -1.
 func (p *jobPlot) toldIn(job *jobEnd) int {
@@ -97,7 +107,7 @@ func (p *jobPlot) keepTurnOpen(n int, told []*jobEnd) bool {
 	results, all := p.model.Results(request)
 	if !all {
 		return false // An input has ended that turn, and the waits around it have seen to the jobs.
-	} else if replied, _ := p.model.Replied(request); len(results) == 0 && !told[0].at.Before(replied) {
+	} else if replied, _ := p.model.Replied(request); len(results) == 0 && !told[0].at.Before(replied) && !p.onlyTyped(p.requests[n]) {
 		return false
 	} else if e := p.answering(request); e != nil && waitsFor(p.entries[:slices.Index(p.entries, e)], last.EndedJob) {
 		return true
@@ -110,63 +120,22 @@ func (p *jobPlot) keepTurnOpen(n int, told []*jobEnd) bool {
 	return true
 }
 
-// woke reports whether a job's end alone brought about a request.
-func (p *jobPlot) woke(job *jobEnd, request *model.Request) bool {
-	between := func(e *entry) bool {
-		return !waits(verbOf(e.node)) && !answers(verbOf(e.node)) && e.began.After(job.at) && e.began.Before(request.Came)
-	}
-	return request.Came.Sub(job.at) < requestLag && !slices.ContainsFunc(p.entries, between)
-}
-
-// tellApart gives each job but the last, of those that began one turn together, a turn of its own.
-// Nothing can keep OpenCode from beginning one as soon as the first has ended.
-// It renumbers the waits that follow, so it must be called for later requests first.
-func (p *jobPlot) tellApart(request *model.Request, jobs []*jobEnd) {
-	earlier, reply := jobs[:len(jobs)-1], p.alone(request)
-	if reply == nil || slices.ContainsFunc(jobs, func(job *jobEnd) bool { return p.waits[job] == nil }) {
-		return
-	}
-	askMore := func(wait *entry, more int) {
-		count := field(optionsOf(wait.node), "count")
-		least, _ := strconv.Atoi(field(count, "min").Value)
-		set(count, "min", number(least+more))
-		wait.asked += more
-	}
-	for _, e := range p.entries {
-		if e.asked >= request.Number {
-			askMore(e, len(earlier))
-		}
-	}
-	for n, job := range earlier {
-		wait := p.untilAsked(request.Number)
-		askMore(wait, n)
-		p.insert(slices.Index(p.entries, p.waits[job])+1, wait)
-		p.insert(slices.Index(p.entries, reply), &entry{node: step("queue", flow("when", literal(opening(job.Notice)), "reply", literal(StockAnswer)))})
-	}
-	if when := p.model.ReplyTo(request).When; when.Text != "" || when.Regex != nil {
-		set(optionsOf(reply.node), "when", literal(opening(jobs[len(earlier)].Notice)))
-	}
-	p.draft.Notes = append(p.draft.Notes, togetherNote)
-}
-
 // realShell is false if steps end the commands.
 func (p *jobPlot) realShell() bool {
 	_, controlled := p.journal.run.Tools.Tool("shell")
 	return !controlled
 }
 
-// commands has the calls that left a real command running, by the name of that job.
-func (p *jobPlot) commands() map[string]*holdPoint {
-	calls := map[string]*holdPoint{}
+// noteCalls adds to starts the calls that left a real command running.
+func (p *jobPlot) noteCalls() {
 	for _, request := range p.requests {
 		results, _ := p.model.Results(request)
 		for _, result := range results {
 			if result.Job != "" && p.realShell() {
-				calls[result.Job] = &holdPoint{request, result.Index}
+				p.starts[result.Job] = callAt(request, result.Index)
 			}
 		}
 	}
-	return calls
 }
 
 // lastReply is the one with which a subagent ended, or nil if something else ended it.
@@ -178,7 +147,7 @@ func (p *jobPlot) lastReply(job *jobEnd) *holdPoint {
 		if _, whole := p.model.Replied(request); !whole || p.model.ReplyTo(request).Calls() > 0 {
 			return nil
 		}
-		return &holdPoint{request, -1}
+		return endOf(request)
 	}
 	return nil
 }
@@ -190,11 +159,11 @@ func (p *jobPlot) holdUntilEnd(job *jobEnd, at *holdPoint, count int) {
 		asked = max(asked, p.requests[before].Number)
 	}
 	next := p.stepAt(job.at)
-	if next != nil && runsTurns(next) && next.began.Before(at.request.Came) {
+	if next != nil && at.typed == nil && runsTurns(next) && next.began.Before(at.request.Came) {
 		return // It all happened within one step, and so without a pause.
 	}
 	if next == nil && (told < 0 || p.answering(p.requests[told]) == nil) { // The steps were over before it ended.
-		if at.call >= 0 {
+		if at.typed == nil && at.call >= 0 {
 			p.hold(at)
 		}
 		return
@@ -203,21 +172,18 @@ func (p *jobPlot) holdUntilEnd(job *jobEnd, at *holdPoint, count int) {
 	if name == "" {
 		return
 	}
-	end, overtaken := p.afterItsReply(job, told), (*model.Request)(nil)
-	submit := p.stepAt(end)
-	if submit != nil && verbOf(submit.node) == "submit" && submit.began.Sub(job.at) < requestLag && p.askedBefore(submit.began) >= asked {
-		if overtaken = p.beforePrompt(submit, told); overtaken != nil {
-			end = submit.began.Add(-time.Nanosecond)
-		} else {
-			p.draft.Notes = append(p.draft.Notes, promptNote)
-		}
+	end := p.afterItsReply(job, told)
+	submit := p.overtaken(job, end, told)
+	overtakes := submit != nil && submit != at.typed && p.askedBefore(submit.began) >= asked
+	if overtakes {
+		end = justBefore(submit.began)
 	}
 	wait := step("waitForJobs", number(count))
 	set(wait, "timeout", limitFor(job.at.Sub(p.journal.startOf(job.Name)), p.journal.run.Header.Timeout))
 	p.waits[job] = (&entry{node: wait}).at(end)
 	p.insert(p.release(name, at, end, asked), p.waits[job])
-	if overtaken != nil {
-		p.holdForPrompt(overtaken, submit)
+	if overtakes && told >= 0 && !job.Typed {
+		p.beginTurnFirst(job, told, submit)
 	}
 	p.entries = slices.DeleteFunc(p.entries, func(e *entry) bool { // The same wait, further down.
 		return slices.Contains(e.jobs, job.ID) && cmp.Or(optionsOf(e.node), e.node).Value == optionsOf(wait).Value
@@ -253,7 +219,7 @@ func (p *jobPlot) holdForInputs(n int, jobs []*jobEnd) {
 		if !whole {
 			end = time.Time{}
 		}
-		hold(&holdPoint{request, -1}, end)
+		hold(endOf(request), end)
 	}
 	results, _ := p.model.Results(request)
 	for index, call := range reply.ToolCalls() {
@@ -262,7 +228,7 @@ func (p *jobPlot) holdForInputs(n int, jobs []*jobEnd) {
 			result = results[i]
 		}
 		if call.Name == "shell" && result.Job == "" && p.realShell() {
-			hold(&holdPoint{request, index}, result.At)
+			hold(callAt(request, index), result.At)
 		}
 	}
 }

@@ -62,6 +62,13 @@ func (e *entry) at(moment time.Time) *entry {
 	return e
 }
 
+// finishBy has the entry be done by then at the latest.
+func (e *entry) finishBy(moment time.Time) {
+	if e.done.After(moment) {
+		e.done = moment
+	}
+}
+
 func (e *entry) clone() *entry {
 	c := *e
 	c.node = clone(e.node)
@@ -97,6 +104,8 @@ type journal struct {
 	// ends are those of the jobs, and lastNotice is when OpenCode last had something of its own to tell the model.
 	ends       []*jobEnd
 	lastNotice time.Time
+	// commands are those that were typed after "!" until then.
+	commands []opencode.TypedCommand
 	// gaps say what was done and is not among the entries.
 	gaps []string
 }

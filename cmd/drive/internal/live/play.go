@@ -39,7 +39,7 @@ func asks(verb string) bool { return is(verb, "submit", "press") }
 func answers(verb string) bool { return is(verb, "queue", "reply", "serve") }
 
 func waits(verb string) bool {
-	return is(verb, "waitFor", "waitForGone", "waitForIdle", "waitForExit", "waitForCancel", "waitForJobs", "screenshot", "report", "take", "mark", "sleep",
+	return is(verb, "waitFor", "waitForGone", "waitForIdle", "waitForExit", "waitForCancel", "waitForJobs", "screenshot", "report", "take", "mark", "sleep", "holdCommand",
 		"expectAbsent", "expectFile", "expectRequest", "expectRequests", "expectMessages", "expectTool")
 }
 

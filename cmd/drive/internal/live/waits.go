@@ -199,8 +199,10 @@ func quiet(before moment, e *entry) bool {
 func (e *entry) leads() bool { return len(e.keys) == 1 && e.keys[0].String() == "ctrl+x" }
 
 // escapes reports whether a step presses the key that interrupts.
-func escapes(node *yaml.Node) bool {
-	return verbOf(node) == "press" && strings.Contains(strings.ToLower(string(encode(node))), "esc")
+func escapes(node *yaml.Node) bool { return presses(node, "esc") }
+
+func presses(node *yaml.Node, key string) bool {
+	return verbOf(node) == "press" && strings.Contains(strings.ToLower(string(encode(node))), key)
 }
 
 // checked writes down a screenshot, which does its own waiting.

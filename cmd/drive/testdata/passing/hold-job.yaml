@@ -1,6 +1,6 @@
 description: >-
   Held jobs end in the order of their releases, each as it would have. A reply waits for two of them,
-  and one that is never released does not keep the scenario from ending.
+  and one that is never released does not keep the scenario from ending. Of typed commands, only a held one counts.
 opencode: {versions: [2]}
 steps:
   - queue:
@@ -22,3 +22,15 @@ steps:
   - release: code
   - reply: Heard of three.
   - expectRequest: {when: {regex: 'unset\s+Exited with code 143'}}
+  - submit: "!echo loose"
+  - waitForIdle
+  - holdCommand: typed
+  - queue: {toolCall: {name: shell, input: {command: echo no hold for a call}}}
+  - queue: {when: no hold for a call, reply: [Talking., afterJobs: 4]}
+  - submit: Talk
+  - waitFor: Talking.
+  - submit: "!touch typed; exit 7"
+  - expectFile: typed
+  - release: typed
+  - reply: Heard of the command.
+  - expectRequest: {when: touch typed, contains: "code 7"}
