@@ -146,9 +146,12 @@ func (r *Run) explainJobs() (lines []string) {
 	return lines
 }
 
+// HasJobs reports whether the run is on an OpenCode that has jobs in the background.
+func (r *Run) HasJobs() bool { return r.Plan.UsesOpenCode() && r.options.Install.Line.Abilities().Jobs }
+
 // WatchNotices reports when OpenCode makes each notice, until the run ends. It keeps no such time itself.
 func (r *Run) WatchNotices(made func(id string, at time.Time)) {
-	if !r.Plan.UsesOpenCode() || !r.options.Install.Line.Abilities().Jobs {
+	if !r.HasJobs() {
 		return
 	}
 	for ended := false; !ended; ended = wake.Sleep(r.ctx, jobInterval) != nil {

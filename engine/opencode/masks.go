@@ -12,6 +12,11 @@ import (
 // duration is how OpenCode writes the time that something took.
 const duration = `(?:\d+m \d+s|\d+(?:\.\d)?m?s)`
 
+var wholeDuration = regexp.MustCompile(`^` + duration + `$`)
+
+// IsDuration reports whether a text could be the time that something took.
+func IsDuration(text string) bool { return wholeDuration.MatchString(text) }
+
 // cutDuration is what a dialog's edge may leave of one.
 const cutDuration = `\d[\d.]*m?`
 

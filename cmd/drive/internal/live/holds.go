@@ -52,11 +52,13 @@ func (o *outline) hold(at *holdPoint) string {
 			return ""
 		}
 		set(call, "holdJob", word(name))
-	} else if e := o.alone(at.request); e == nil || e.says("holdJob") || !o.endWith(at.request, flow("holdJob", word(name))) {
+	} else if e := o.alone(at.request); e == nil || slices.ContainsFunc(partsOf(e.node).Content, holdsJob) || !o.endWith(at.request, flow("holdJob", word(name))) {
 		return ""
 	}
 	return name
 }
+
+func holdsJob(part *yaml.Node) bool { return field(part, "holdJob") != nil }
 
 // release adds that step where the time end was, after a wait for so many requests. It gives the place from which
 // a step can wait for what was held.
@@ -93,6 +95,9 @@ func (o *outline) release(name string, at *holdPoint, end time.Time, asked int) 
 	added := []*entry{(&entry{node: step("release", word(name))}).at(end)}
 	if asked > 0 && !o.restsAfter(place, asked) {
 		added = slices.Insert(added, 0, o.untilAsked(asked).at(end))
+	}
+	for _, e := range added {
+		e.forJob = true
 	}
 	o.insert(place, added...)
 	return place + len(added) + passed

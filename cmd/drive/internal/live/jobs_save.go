@@ -80,6 +80,7 @@ func (j *journal) settleJobs(o *outline, d *Draft) (longest time.Duration) {
 	for n := range p.requests {
 		p.holdForInputs(n, jobs)
 	}
+	p.settleSubmits()
 	for _, m := range slices.Backward(together) {
 		p.tellApart(m)
 	}
@@ -105,9 +106,10 @@ func (p *jobPlot) keepTurnOpen(n int, told []*jobEnd) bool {
 	}
 	request := p.requests[before]
 	results, all := p.model.Results(request)
+	typed := func(job *jobEnd) bool { return job.Typed } // These alone make a request only in a turn that is under way.
 	if !all {
 		return false // An input has ended that turn, and the waits around it have seen to the jobs.
-	} else if replied, _ := p.model.Replied(request); len(results) == 0 && !told[0].at.Before(replied) && !p.onlyTyped(p.requests[n]) {
+	} else if replied, _ := p.model.Replied(request); len(results) == 0 && !told[0].at.Before(replied) && !p.hasOnlyNotices(p.requests[n], typed) {
 		return false
 	} else if e := p.answering(request); e != nil && waitsFor(p.entries[:slices.Index(p.entries, e)], last.EndedJob) {
 		return true
@@ -173,18 +175,13 @@ func (p *jobPlot) holdUntilEnd(job *jobEnd, at *holdPoint, count int) {
 		return
 	}
 	end := p.afterItsReply(job, told)
-	submit := p.overtaken(job, end, told)
-	overtakes := submit != nil && submit != at.typed && p.askedBefore(submit.began) >= asked
-	if overtakes {
+	if submit := p.overtaken(job, end, asked); submit != nil && submit != at.typed {
 		end = justBefore(submit.began)
 	}
 	wait := step("waitForJobs", number(count))
 	set(wait, "timeout", limitFor(job.at.Sub(p.journal.startOf(job.Name)), p.journal.run.Header.Timeout))
-	p.waits[job] = (&entry{node: wait}).at(end)
+	p.waits[job] = (&entry{node: wait, forJob: true}).at(end)
 	p.insert(p.release(name, at, end, asked), p.waits[job])
-	if overtakes && told >= 0 && !job.Typed {
-		p.beginTurnFirst(job, told, submit)
-	}
 	p.entries = slices.DeleteFunc(p.entries, func(e *entry) bool { // The same wait, further down.
 		return slices.Contains(e.jobs, job.ID) && cmp.Or(optionsOf(e.node), e.node).Value == optionsOf(wait).Value
 	})

@@ -3,7 +3,6 @@ package live
 import (
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"gopkg.in/yaml.v3"
@@ -23,7 +22,7 @@ func (p *jobPlot) withTypedCommands() (jobs []*jobEnd) {
 		if end >= 0 {
 			over = p.journal.ends[end].exact
 		}
-		if !p.hadCompany(command, p.restAfter(over)) {
+		if !p.hadCompany(command, over) {
 			continue
 		}
 		// The server's time is cut to milliseconds.
@@ -49,33 +48,27 @@ func (p *jobPlot) withTypedCommands() (jobs []*jobEnd) {
 	return jobs
 }
 
-// restAfter is the time until which a command that ended then can be mixed up with what follows.
-func (p *jobPlot) restAfter(end time.Time) time.Time {
-	limit := end.Add(requestLag)
-	note := func(step *yaml.Node, done time.Time) {
-		if awaitsRest(step) && done.After(end) && done.Before(limit) {
-			limit = done
+// hadCompany reports whether a job ended, or the session had a turn, with no wait for rest between that and a command that was over by then.
+func (p *jobPlot) hadCompany(command opencode.TypedCommand, over time.Time) bool {
+	from, until := time.Time{}, over.Add(requestLag)
+	narrow := func(step *yaml.Node, done time.Time) {
+		switch {
+		case !awaitsRest(step):
+		case done.Before(command.Began) && done.After(from):
+			from = done
+		case done.After(over) && done.Before(until):
+			until = done
 		}
 	}
 	for _, e := range p.entries {
-		note(e.node, e.done)
+		narrow(e.node, e.done)
 		for _, d := range e.deeds {
-			note(d.node, d.done)
+			narrow(d.node, d.done)
 		}
 	}
-	return limit
-}
-
-// hadCompany reports whether a job ended, or the command's session had a turn, between the command's start and a time.
-func (p *jobPlot) hadCompany(command opencode.TypedCommand, until time.Time) bool {
-	ended := func(job *jobEnd) bool {
-		return !job.Typed && job.exact.After(command.Began) && job.exact.Before(until)
-	}
+	ended := func(job *jobEnd) bool { return !job.Typed && job.exact.After(from) && job.exact.Before(until) }
 	open := func(r *model.Request) bool {
-		replied, _ := p.model.Replied(r)
-		results, _ := p.model.Results(r)
-		later := replied.IsZero() || replied.After(command.Began) || len(results) > 0 && results[len(results)-1].At.After(command.Began)
-		return r.Session == command.Session && r.Came.Before(until) && later
+		return r.Session == command.Session && r.Came.Before(until) && p.lastedPast(r, from)
 	}
 	return slices.ContainsFunc(p.journal.ends, ended) || slices.ContainsFunc(p.requests, open)
 }
@@ -94,11 +87,4 @@ func (p *jobPlot) count(command *jobEnd, later []*jobEnd) {
 			}
 		}
 	}
-}
-
-// onlyTyped reports whether a request has no news but the ends of typed commands, which only a turn under way tells of.
-func (p *jobPlot) onlyTyped(request *model.Request) bool {
-	return !slices.ContainsFunc(request.NewMessages(), func(m model.Message) bool {
-		return !slices.ContainsFunc(p.journal.ends, func(job *jobEnd) bool { return job.Typed && strings.Contains(m.Text, job.Notice) })
-	})
 }

@@ -49,6 +49,8 @@ type entry struct {
 	took string
 	// answers is set if it scripts the model.
 	answers bool
+	// forJob is set if a draft has added it, to place the end of something that is held.
+	forJob bool
 	// midway is set if it is an input that came while a command or a reply was moving on.
 	midway bool
 	// typing is set if it is text that more typing adds to, and keys if it is keys that more presses do.

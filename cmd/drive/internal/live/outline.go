@@ -221,6 +221,9 @@ func (o *outline) endWith(r *model.Request, part *yaml.Node) bool {
 	case model.Finish, model.Failure, model.Disconnect:
 		at--
 	}
+	for at > 0 && field(parts.Content[at-1], "afterJobs") != nil {
+		at-- // A release would wait for the reply to get past that.
+	}
 	parts.Content = slices.Insert(parts.Content, at, part)
 	return true
 }

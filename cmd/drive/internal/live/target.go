@@ -69,7 +69,7 @@ func landmark(t *engine.TUI, earlier, screen *terminal.Screen, highest bool, wro
 	}
 	for _, p := range candidates {
 		text := strings.TrimLeft(p.text, "$⋯ ")
-		if !prompt.Empty() && p.box.Min.Y >= prompt.Min.Y || opencode.IsHint(screen.Rows[p.box.Min.Y].String()) || !steady(digits.ReplaceAllString(text, "")) {
+		if !prompt.Empty() && p.box.Min.Y >= prompt.Min.Y || opencode.IsHint(screen.Rows[p.box.Min.Y].String()) || opencode.IsDuration(text) || !steady(digits.ReplaceAllString(text, "")) {
 			continue
 		}
 		switch before, now := len(visible(t, earlier, text)), len(visible(t, screen, text)); {
