@@ -51,7 +51,7 @@ func (p *jobPlot) aheadOfPrompt(request *model.Request, told []*jobEnd) *entry {
 // The job is to be released at end, once there have been so many requests.
 func (p *jobPlot) overtaken(job *jobEnd, end time.Time, asked int) *entry {
 	if next := p.stepAt(end); next != nil && verbOf(next.node) == "submit" && next.began.Sub(job.at) < requestLag {
-		if last := p.lastAhead(next, p.promptOf(next)); asked <= p.askedBefore(next.began) || last != nil && asked <= last.Number {
+		if last := p.lastAhead(next); asked <= p.askedBefore(next.began) || last != nil && asked <= last.Number {
 			return next
 		}
 	} else if sent := p.lastSubmit(end); sent != nil && !job.Typed {

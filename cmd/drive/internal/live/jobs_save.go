@@ -208,7 +208,7 @@ func (p *jobPlot) holdForInputs(n int, jobs []*jobEnd) {
 			return
 		}
 		if name := p.hold(at); name != "" && !end.IsZero() {
-			p.release(name, at, end, p.askedBefore(end))
+			p.release(name, at, p.clearOfSubmit(end), p.askedBefore(end))
 		}
 	}
 	if reply.Calls() == 0 {

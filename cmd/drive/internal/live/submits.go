@@ -20,11 +20,11 @@ func (p *jobPlot) settleSubmits() {
 		if verbOf(submit.node) != "submit" {
 			continue
 		}
-		since, prompt := p.unwatchedSince(submit), p.promptOf(submit)
-		if last := p.lastAhead(submit, prompt); last != nil && last.Came.After(since) {
+		since := p.unwatchedSince(submit)
+		if last := p.lastAhead(submit); last != nil && last.Came.After(since) {
 			p.insert(slices.Index(p.entries, submit), p.untilAsked(last.Number).at(submit.began))
 		}
-		if at := p.joined(submit, prompt, since); at != nil {
+		if at := p.joined(submit, since); at != nil {
 			if name := p.hold(at); name != "" {
 				p.insert(slices.Index(p.entries, submit)+1, (&entry{node: step("release", word(name))}).at(submit.done))
 			}
@@ -32,12 +32,12 @@ func (p *jobPlot) settleSubmits() {
 	}
 }
 
-// lastAhead is the last request that came before a submit had its effect, or nil. prompt is what promptOf gives.
+// lastAhead is the last request that came before a submit had its effect, or nil.
 // A submit that is neither prompt nor command, such as the answer in a dialog, may itself have brought a request about.
-func (p *jobPlot) lastAhead(submit *entry, prompt int) *model.Request {
-	typed := strings.HasPrefix(textOf(submit), "!")
+func (p *jobPlot) lastAhead(submit *entry) *model.Request {
+	prompt := p.promptOf(submit)
 	for n, request := range slices.Backward(p.requests) {
-		if n < prompt || prompt < 0 && request.Came.Before(submit.done) && (typed || p.hasOnlyNotices(request, anyJob)) {
+		if n < prompt || prompt < 0 && request.Came.Before(submit.done) && (typesCommand(submit) || p.hasOnlyNotices(request, anyJob)) {
 			return request
 		}
 	}
@@ -46,6 +46,21 @@ func (p *jobPlot) lastAhead(submit *entry, prompt int) *model.Request {
 
 func textOf(submit *entry) string {
 	return cmp.Or(field(optionsOf(submit.node), "text"), optionsOf(submit.node)).Value
+}
+
+func typesCommand(submit *entry) bool { return strings.HasPrefix(textOf(submit), "!") }
+
+// clearOfSubmit is the time at which to release what ended then. If that was during a submit, it is before or after that step.
+func (p *jobPlot) clearOfSubmit(end time.Time) time.Time {
+	submit := p.lastSubmit(end)
+	if submit == nil {
+		return end
+	} else if last := p.lastAhead(submit); last != nil && last.Came.After(end) {
+		return justBefore(submit.began)
+	} else if end.Before(submit.done) && (typesCommand(submit) || p.promptOf(submit) >= 0) {
+		return submit.done
+	}
+	return end
 }
 
 // unwatchedSince is the time from which no step before an entry has had to do with the requests.
@@ -58,8 +73,15 @@ func (o *outline) unwatchedSince(e *entry) time.Time {
 	return e.began
 }
 
-// joined is where to hold the turn that was under way during a submit, if the prompt in requests[n] came just in time for it. It may be nil.
-func (p *jobPlot) joined(submit *entry, n int, since time.Time) *holdPoint {
+// joined is where to hold the turn that was under way during a submit, if its prompt or command came just before the next request.
+// It may be nil.
+func (p *jobPlot) joined(submit *entry, since time.Time) *holdPoint {
+	n := p.promptOf(submit)
+	if typesCommand(submit) {
+		n = slices.IndexFunc(p.requests, func(r *model.Request) bool {
+			return r.Came.After(submit.done) && r.Came.Sub(submit.done) < requestLag && !r.Subagent
+		})
+	}
 	if n < 0 || previous(p.requests, n) < 0 || !p.journal.run.HasJobs() {
 		return nil
 	}
@@ -68,7 +90,7 @@ func (p *jobPlot) joined(submit *entry, n int, since time.Time) *holdPoint {
 	moves := func(e *entry) bool {
 		return e.began.Before(next.Came) && !e.forJob && !waits(verbOf(e.node)) && verbOf(e.node) != "queue"
 	}
-	alone := len(next.NewMessages()) == 1 && request.Came.Before(since)
+	alone := len(next.NewMessages()) == 1 && next.Prompted() && request.Came.Before(since)
 	if reply == nil || alone || !p.lastedPast(request, since) || slices.ContainsFunc(p.entries[at+1:], moves) {
 		return nil
 	}
