@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"os"
 	"slices"
 	"time"
 
@@ -90,7 +89,6 @@ func (r *Run) closeHolds() {
 	defer r.mu.Unlock()
 	for _, pipe := range r.holdPipes {
 		_ = pipe.Close()
-		_ = os.Remove(pipe.Name()) // If no command has claimed it, one of the next scenario would.
 	}
 }
 

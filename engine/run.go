@@ -96,7 +96,7 @@ type Run struct {
 	endChecks  []func() error
 	artifacts  []events.Artifact
 	holdPipes  []*os.File
-	typedHolds []typedHold
+	typedHolds []*typedHold
 	// claimed are the things that a step has checked, so that the next one takes another.
 	claimed map[any]bool
 }

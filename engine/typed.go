@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 
 	"drive/engine/model"
 	"drive/engine/opencode"
@@ -12,9 +13,11 @@ import (
 type typedHold struct {
 	job     *model.HeldJob
 	earlier []opencode.TypedCommand
+	// command is kept once it is known, since its session may be deleted.
+	command atomic.Pointer[opencode.TypedCommand]
 }
 
-func (h typedHold) couldBe(command opencode.TypedCommand) bool {
+func (h *typedHold) couldBe(command opencode.TypedCommand) bool {
 	return !slices.ContainsFunc(h.earlier, func(c opencode.TypedCommand) bool { return c.Name == command.Name })
 }
 
@@ -38,11 +41,11 @@ func (b *Branch) HoldTypedCommand(ctx context.Context, name string) error {
 	b.Model.HoldCommand(opencode.NextTyped, job)
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.typedHolds = append(b.typedHolds, typedHold{job, earlier})
+	b.typedHolds = append(b.typedHolds, &typedHold{job: job, earlier: earlier})
 	return nil
 }
 
-func (r *Run) listTypedHolds() []typedHold {
+func (r *Run) listTypedHolds() []*typedHold {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	return slices.Clone(r.typedHolds)
@@ -50,17 +53,22 @@ func (r *Run) listTypedHolds() []typedHold {
 
 // heldCommands has the command of each hold that has got one.
 func (r *Run) heldCommands(ctx context.Context, client *opencode.Client) (map[*model.HeldJob]opencode.TypedCommand, error) {
-	held, holds := map[*model.HeldJob]opencode.TypedCommand{}, r.listTypedHolds()
-	if len(holds) == 0 {
-		return held, nil
-	}
-	commands, err := client.TypedCommands(ctx)
-	for _, hold := range holds {
-		if i := slices.IndexFunc(commands, hold.couldBe); i >= 0 {
-			held[hold.job] = commands[i]
+	held := map[*model.HeldJob]opencode.TypedCommand{}
+	for _, hold := range r.listTypedHolds() {
+		if hold.command.Load() == nil {
+			commands, err := client.TypedCommands(ctx)
+			if err != nil {
+				return nil, err
+			}
+			if i := slices.IndexFunc(commands, hold.couldBe); i >= 0 {
+				hold.command.Store(&commands[i])
+			}
+		}
+		if command := hold.command.Load(); command != nil {
+			held[hold.job] = *command
 		}
 	}
-	return held, err
+	return held, nil
 }
 
 func (b *Branch) awaitHeldCommand(ctx context.Context, client *opencode.Client, job *model.HeldJob) (command opencode.TypedCommand, err error) {

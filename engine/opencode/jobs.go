@@ -31,8 +31,8 @@ type EndedJob struct {
 
 // TypedCommand is one that the user typed after "!". Name is as in an EndedJob.
 type TypedCommand struct {
-	Name, Session string
-	Began         time.Time
+	Name, Session, Text string
+	Began               time.Time
 }
 
 // Ends is false for a fork's copy of the command's notice.
@@ -65,8 +65,8 @@ func (a apiV2) TypedCommands(ctx context.Context) (commands []TypedCommand, err 
 	sessions, err := a.Sessions(ctx)
 	for _, session := range sessions {
 		messages, err := allPages[struct {
-			ShellID string
-			Time    struct{ Created int64 }
+			ShellID, Command string
+			Time             struct{ Created int64 }
 		}](ctx, a.Client, sessionV2(session.ID)+"/message", "type=shell")
 		if err != nil {
 			return nil, err
@@ -74,7 +74,7 @@ func (a apiV2) TypedCommands(ctx context.Context) (commands []TypedCommand, err 
 		for _, m := range messages {
 			// A fork has copies.
 			if !slices.ContainsFunc(commands, func(c TypedCommand) bool { return c.Name == m.ShellID }) {
-				commands = append(commands, TypedCommand{m.ShellID, session.ID, time.UnixMilli(m.Time.Created)})
+				commands = append(commands, TypedCommand{m.ShellID, session.ID, m.Command, time.UnixMilli(m.Time.Created)})
 			}
 		}
 	}

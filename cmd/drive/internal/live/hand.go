@@ -131,7 +131,8 @@ func (j *journal) press(now func() moment, key terminal.Key) {
 		j.awaitToastGone(j.run.Current())
 	}
 	if last.typing != nil && name == "enter" {
-		defer func() { j.prompted = true }()
+		forModel := prompt && !strings.HasPrefix(last.typing.text, "!") && strings.TrimSpace(last.typing.text) != ""
+		defer func() { j.prompted, j.mustAsk = true, forModel }()
 	}
 	switch {
 	case last.typing != nil && name == "backspace" && erasable(last.typing.text) > 0:

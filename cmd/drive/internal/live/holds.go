@@ -32,18 +32,12 @@ func (h *holdPoint) compare(other *holdPoint) int {
 	return cmp.Or(h.request.Number-other.request.Number, h.call-other.call)
 }
 
-// holdName is one that no step has yet.
-func (o *outline) holdName() string {
+// hold gives the name of the "holdJob" or "holdCommand" that it adds, or "" if there is one already or can be none.
+func (o *outline) hold(at *holdPoint) string {
 	name := "job1"
 	for n := 2; slices.ContainsFunc(o.entries, func(e *entry) bool { return e.says(name) }); n++ {
 		name = fmt.Sprint("job", n)
 	}
-	return name
-}
-
-// hold gives the name of the "holdJob" or "holdCommand" that it adds, or "" if there is one already or can be none.
-func (o *outline) hold(at *holdPoint) string {
-	name := o.holdName()
 	if at.typed != nil {
 		o.insert(slices.Index(o.entries, at.typed), (&entry{node: step("holdCommand", word(name))}).at(at.typed.began))
 	} else if at.call >= 0 {

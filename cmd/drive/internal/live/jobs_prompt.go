@@ -9,22 +9,23 @@ import (
 
 // A job can end just as a prompt is being sent. Its turn then begins first, and the prompt joins that turn or follows it.
 
-// afterItsReply is the time at which to release a job. That is its end, unless the waits that follow were written
-// an instant too soon to know of its turn, whose reply was queued only after them.
-func (p *jobPlot) afterItsReply(job *jobEnd, told int) time.Time {
-	if told < 0 || job.Typed {
-		return job.at
+// queueAhead moves up the reply to the turn that a job began, which is requests[told], if it was queued only after the waits that follow
+// the job's end. Those were written an instant too soon to know of that turn.
+func (p *jobPlot) queueAhead(job *jobEnd, told int) {
+	if told < 0 || job.Typed || p.requests[told].Came.Sub(job.at) > requestLag {
+		return
 	}
 	request := p.requests[told]
-	reply := p.answering(request)
-	from, to := slices.Index(p.entries, p.stepAt(job.at)), slices.Index(p.entries, reply)
+	reply, next := p.answering(request), p.stepAt(job.at)
+	from, to := slices.Index(p.entries, next), slices.Index(p.entries, reply)
 	matters := func(e *entry) bool {
 		return !is(verbOf(e.node), "queue", "waitFor", "waitForIdle", "expectRequests") || e.asked >= request.Number || e.done.After(request.Came) && !e.answers
 	}
-	if from < 0 || to < from || verbOf(reply.node) != "queue" || reply.done.Sub(job.at) > requestLag || slices.ContainsFunc(p.entries[from:to], matters) {
-		return job.at
+	if from < 0 || to < from || verbOf(reply.node) != "queue" || slices.ContainsFunc(p.entries[from:to], matters) {
+		return
 	}
-	return reply.done
+	rank := map[bool]int{true: 0, false: 1}
+	slices.SortStableFunc(p.entries[from:to+1], func(a, b *entry) int { return rank[verbOf(a.node) == "queue"] - rank[verbOf(b.node) == "queue"] })
 }
 
 func justBefore(moment time.Time) time.Time { return moment.Add(-time.Nanosecond) }
@@ -35,7 +36,7 @@ func (p *jobPlot) aheadOfPrompt(request *model.Request, told []*jobEnd) *entry {
 	if request.Subagent || p.promptIn(request) == "" {
 		return nil
 	}
-	prompt := p.sentBefore(request.Came)
+	prompt := p.sentBefore(request.Came, p.promptIn(request))
 	if prompt == nil || !p.keptOpen[request] && request.Came.Sub(prompt.done) > 2*requestLag {
 		return nil // It has come by another way, such as an "agent".
 	}
@@ -48,13 +49,13 @@ func (p *jobPlot) aheadOfPrompt(request *model.Request, told []*jobEnd) *entry {
 }
 
 // overtaken is the step that sends a prompt or a command, if a job ended as that was being done and before it had its effect.
-// The job is to be released at end, once there have been so many requests.
-func (p *jobPlot) overtaken(job *jobEnd, end time.Time, asked int) *entry {
-	if next := p.stepAt(end); next != nil && verbOf(next.node) == "submit" && next.began.Sub(job.at) < requestLag {
+// The job is to be released once there have been so many requests.
+func (p *jobPlot) overtaken(job *jobEnd, asked int) *entry {
+	if next := p.stepAt(job.at); next != nil && verbOf(next.node) == "submit" && next.began.Sub(job.at) < requestLag {
 		if last := p.lastAhead(next); asked <= p.askedBefore(next.began) || last != nil && asked <= last.Number {
 			return next
 		}
-	} else if sent := p.lastSubmit(end); sent != nil && !job.Typed {
+	} else if sent := p.lastSubmit(job.at); sent != nil && !job.Typed {
 		if told := p.toldIn(job); told >= 0 && told < p.promptOf(sent) {
 			return sent
 		}

@@ -174,8 +174,9 @@ func (p *jobPlot) holdUntilEnd(job *jobEnd, at *holdPoint, count int) {
 	if name == "" {
 		return
 	}
-	end := p.afterItsReply(job, told)
-	if submit := p.overtaken(job, end, asked); submit != nil && submit != at.typed {
+	p.queueAhead(job, told)
+	end := job.at
+	if submit := p.overtaken(job, asked); submit != nil && submit != at.typed {
 		end = justBefore(submit.began)
 	}
 	wait := step("waitForJobs", number(count))

@@ -16,8 +16,6 @@ type meeting struct {
 	// early are the jobs that get a turn before it, and last is the text that it then begins with.
 	early []*jobEnd
 	last  string
-	// prompt is the step that sends that text, if it is no job's notice.
-	prompt *entry
 }
 
 // meet is for a request that tells of jobs which ended between turns. It has no early jobs if a scenario can do the same.
@@ -34,9 +32,9 @@ func (p *jobPlot) meet(request *model.Request, told []*jobEnd, prompt *entry) me
 		}
 	}
 	if prompt != nil {
-		return meeting{request, jobs, p.promptIn(request), prompt}
+		return meeting{request, jobs, p.promptIn(request)}
 	}
-	return meeting{request: request, early: jobs[:len(jobs)-1], last: jobs[len(jobs)-1].Notice}
+	return meeting{request, jobs[:len(jobs)-1], jobs[len(jobs)-1].Notice}
 }
 
 // woke reports whether a job's end has brought about a request, with the help of no input but the prompt.
@@ -59,15 +57,11 @@ func (p *jobPlot) tellApart(m meeting) {
 		}
 	}
 	for n, job := range m.early {
-		wait, answer := p.untilAsked(m.request.Number), literal(StockAnswer)
+		wait := p.untilAsked(m.request.Number)
 		wait.askMore(n)
 		p.insert(slices.Index(p.entries, p.waits[job])+1, wait)
-		if m.prompt != nil && n == len(m.early)-1 { // The prompt would come before this answer's end on some runs only.
-			name := word(p.holdName())
-			answer = list(answer, flow("holdJob", name))
-			p.insert(slices.Index(p.entries, m.prompt)+1, &entry{node: step("release", name)})
-		}
-		p.insert(min(slices.Index(p.entries, reply), slices.Index(p.entries, wait)), &entry{node: step("queue", flow("when", literal(opening(job.Notice)), "reply", answer))})
+		answer := step("queue", flow("when", literal(opening(job.Notice)), "reply", literal(StockAnswer)))
+		p.insert(min(slices.Index(p.entries, reply), slices.Index(p.entries, wait)), &entry{node: answer})
 	}
 	if when := p.model.ReplyTo(m.request).When; when.Text != "" || when.Regex != nil {
 		set(optionsOf(reply.node), "when", literal(opening(m.last)))

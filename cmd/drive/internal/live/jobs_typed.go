@@ -16,7 +16,8 @@ import (
 
 // withTypedCommands gives copies of the ends that a scenario has to wait for, in their order.
 func (p *jobPlot) withTypedCommands() (jobs []*jobEnd) {
-	for _, command := range p.journal.commands {
+	var senders []*entry
+	for _, command := range slices.Backward(p.journal.commands) {
 		end := slices.IndexFunc(p.journal.ends, func(job *jobEnd) bool { return job.Ends(command) })
 		over := time.Now()
 		if end >= 0 {
@@ -26,7 +27,8 @@ func (p *jobPlot) withTypedCommands() (jobs []*jobEnd) {
 			continue
 		}
 		// The server's time is cut to milliseconds.
-		if sent := p.sentBefore(command.Began.Add(time.Millisecond)); sent != nil {
+		if sent := p.sentBefore(command.Began.Add(time.Millisecond), command.Text, senders...); sent != nil {
+			senders = append(senders, sent)
 			sent.finishBy(command.Began) // What the command has brought about comes after it.
 			if end >= 0 && p.journal.ends[end].uncounted {
 				p.starts[command.Name] = &holdPoint{typed: sent}
@@ -50,7 +52,7 @@ func (p *jobPlot) withTypedCommands() (jobs []*jobEnd) {
 
 // hadCompany reports whether a job ended, or the session had a turn, with no wait for rest between that and a command that was over by then.
 func (p *jobPlot) hadCompany(command opencode.TypedCommand, over time.Time) bool {
-	from, until := time.Time{}, over.Add(requestLag)
+	from, until := time.Time{}, time.Now()
 	narrow := func(step *yaml.Node, done time.Time) {
 		switch {
 		case !awaitsRest(step):
@@ -74,15 +76,19 @@ func (p *jobPlot) hadCompany(command opencode.TypedCommand, over time.Time) bool
 }
 
 // count adds a command that is now held to the numbers of the jobs from it on, and to those of the journal's waits for them.
+// It stops counting once its notice is gone, as after "/undo".
 func (p *jobPlot) count(command *jobEnd, later []*jobEnd) {
+	var ids []string
 	for _, job := range later {
-		if job.Session == command.Session {
+		if command.listed.Before(job.at) {
+			break
+		} else if ids = append(ids, job.ID); job.Session == command.Session {
 			job.inSession++
 		}
 	}
 	for _, e := range p.entries {
-		if options := optionsOf(e.node); len(e.jobs) > 0 && options != nil && e.done.After(command.at) {
-			if before, err := strconv.Atoi(options.Value); err == nil {
+		if slices.ContainsFunc(e.jobs, func(id string) bool { return slices.Contains(ids, id) }) && optionsOf(e.node) != nil {
+			if before, err := strconv.Atoi(optionsOf(e.node).Value); err == nil {
 				set(e.node, "waitForJobs", number(before+1))
 			}
 		}

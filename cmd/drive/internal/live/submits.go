@@ -35,20 +35,31 @@ func (p *jobPlot) settleSubmits() {
 // lastAhead is the last request that came before a submit had its effect, or nil.
 // A submit that is neither prompt nor command, such as the answer in a dialog, may itself have brought a request about.
 func (p *jobPlot) lastAhead(submit *entry) *model.Request {
-	prompt := p.promptOf(submit)
+	prompt, until := p.promptOf(submit), p.nextMove(submit)
 	for n, request := range slices.Backward(p.requests) {
-		if n < prompt || prompt < 0 && request.Came.Before(submit.done) && (typesCommand(submit) || p.hasOnlyNotices(request, anyJob)) {
+		ahead := n < prompt || prompt < 0 && request.Came.Before(submit.done) && (typesCommand(submit) || p.hasOnlyNotices(request, anyJob))
+		if ahead && request.Kind == model.Turn && request.Came.Before(until) {
 			return request
 		}
 	}
 	return nil
 }
 
-func textOf(submit *entry) string {
-	return cmp.Or(field(optionsOf(submit.node), "text"), optionsOf(submit.node)).Value
+// nextMove is when the first step after an entry began that can bring a request about, or else now.
+func (o *outline) nextMove(after *entry) time.Time {
+	for _, e := range o.entries[slices.Index(o.entries, after)+1:] {
+		if verb := verbOf(e.node); !e.forJob && !waits(verb) && verb != "queue" {
+			return e.began
+		}
+	}
+	return time.Now()
 }
 
-func typesCommand(submit *entry) bool { return strings.HasPrefix(textOf(submit), "!") }
+func textOf(submit *yaml.Node) string {
+	return cmp.Or(field(optionsOf(submit), "text"), optionsOf(submit)).Value
+}
+
+func typesCommand(submit *entry) bool { return strings.HasPrefix(textOf(submit.node), "!") }
 
 // clearOfSubmit is the time at which to release what ended then. If that was during a submit, it is before or after that step.
 func (p *jobPlot) clearOfSubmit(end time.Time) time.Time {
@@ -73,40 +84,55 @@ func (o *outline) unwatchedSince(e *entry) time.Time {
 	return e.began
 }
 
-// joined is where to hold the turn that was under way during a submit, if its prompt or command came just before the next request.
-// It may be nil.
+// joined is where to hold the turn that was under way during a submit, so that its next request does not go out too soon. It may be nil.
 func (p *jobPlot) joined(submit *entry, since time.Time) *holdPoint {
-	n := p.promptOf(submit)
-	if typesCommand(submit) {
-		n = slices.IndexFunc(p.requests, func(r *model.Request) bool {
-			return r.Came.After(submit.done) && r.Came.Sub(submit.done) < requestLag && !r.Subagent
-		})
-	}
+	n := p.firstAfter(submit)
 	if n < 0 || previous(p.requests, n) < 0 || !p.journal.run.HasJobs() {
 		return nil
 	}
-	next, request, at := p.requests[n], p.requests[previous(p.requests, n)], slices.Index(p.entries, submit)
-	reply := p.model.ReplyTo(request)
-	moves := func(e *entry) bool {
-		return e.began.Before(next.Came) && !e.forJob && !waits(verbOf(e.node)) && verbOf(e.node) != "queue"
-	}
-	alone := len(next.NewMessages()) == 1 && next.Prompted() && request.Came.Before(since)
-	if reply == nil || alone || !p.lastedPast(request, since) || slices.ContainsFunc(p.entries[at+1:], moves) {
+	next, request := p.requests[n], p.requests[previous(p.requests, n)]
+	replied, whole := p.model.Replied(request)
+	results, all := p.model.Results(request)
+	alone := len(next.NewMessages()) == 1 && next.Prompted() // It would have that request to itself in any case.
+	if request.Kind != model.Turn || !whole || !all || alone || !p.lastedPast(request, since) {
 		return nil
 	}
-	if results, _ := p.model.Results(request); len(results) > 0 {
-		if last := results[len(results)-1]; last.Job == "" && reply.ToolCalls()[last.Index].Name == "shell" && p.realShell() {
-			return callAt(request, last.Index)
-		}
+	var last model.Result
+	var call model.ToolCall
+	if len(results) > 0 {
+		last = results[len(results)-1]
+		call = p.model.ReplyTo(request).ToolCalls()[last.Index]
 	}
-	// A reply that is held counts as work, keeps its last call from running, and cannot be released before its own step.
-	rests := func(e *entry) bool { return awaitsRest(e.node) && e.done.After(request.Came) }
-	if reply.Calls() > 0 && request.Came.Before(since) || slices.ContainsFunc(p.entries[:at], rests) {
-		return nil
-	} else if answer := p.answering(request); slices.Index(p.entries, answer) > slices.Index(p.entries, submit) {
+	ahead, inner := p.lastAhead(submit), p.requests[n-1]
+	switch {
+	case p.nextMove(submit).Before(replied): // It may take that step for the reply to get so far.
+	case call.Name == "shell" && last.Job == "" && p.realShell():
+		return callAt(request, last.Index)
+	case p.nextMove(submit).Before(next.Came): // Or for a subagent to.
+	case next.Came.Sub(submit.done) > requestLag && !p.answeredAfter(request, submit.began): // It has as long to go in a scenario.
+	case call.Name == "subagent" && call.Input["background"] != true && inner.Subagent && p.model.ReplyTo(inner) != nil && !inner.GetsToolCall():
+		return p.endUntil(submit, inner)
+	// A reply that is held keeps its last call from running, so no wait may depend on that.
+	case len(results) == 0 || replied.After(since) && (ahead == nil || ahead.Number <= request.Number):
+		return p.endUntil(submit, request)
+	}
+	return nil
+}
+
+// endUntil is the end of a reply, if that can be held until after a submit. It would count as work, and must be queued by then.
+func (o *outline) endUntil(submit *entry, request *model.Request) *holdPoint {
+	answer := o.answering(request)
+	before := o.entries[:slices.Index(o.entries, submit)]
+	if !slices.Contains(before, answer) || slices.ContainsFunc(before, func(e *entry) bool { return awaitsRest(e.node) && e.done.After(request.Came) }) {
 		return nil
 	}
 	return endOf(request)
+}
+
+// answeredAfter reports whether the step with the reply to a request was done only after a time.
+func (o *outline) answeredAfter(request *model.Request, moment time.Time) bool {
+	rule := o.model.ReplyTo(request)
+	return slices.ContainsFunc(o.entries, func(e *entry) bool { return e.reply == rule && e.began.After(moment) })
 }
 
 // lastedPast reports whether the reply to a request, or one of its calls, was not over by then.
@@ -116,15 +142,26 @@ func (o *outline) lastedPast(request *model.Request, moment time.Time) bool {
 	return replied.IsZero() || replied.After(moment) || len(results) > 0 && results[len(results)-1].At.After(moment)
 }
 
-// promptOf is the index of the request that has a submit's text as a prompt and followed it at once, or -1.
-func (p *jobPlot) promptOf(submit *entry) int {
+// firstAfter is the index of the first request that has a submit's prompt or follows the start of its command, or -1.
+func (p *jobPlot) firstAfter(submit *entry) int {
 	n := slices.IndexFunc(p.requests, func(r *model.Request) bool {
-		return r.Came.After(submit.began) && r.Came.Sub(submit.done) < requestLag && !r.Subagent && strings.Contains(p.promptIn(r), strings.TrimSpace(textOf(submit)))
+		if typesCommand(submit) {
+			return !r.Subagent && r.Came.After(submit.done)
+		}
+		return !r.Subagent && r.Came.After(submit.began) && strings.Contains(p.promptIn(r), strings.TrimSpace(textOf(submit.node)))
 	})
 	if n < 0 || p.lastSubmit(p.requests[n].Came) != submit {
 		return -1
 	}
 	return n
+}
+
+// promptOf is firstAfter for a prompt whose request has followed at once, and else -1.
+func (p *jobPlot) promptOf(submit *entry) int {
+	if n := p.firstAfter(submit); n >= 0 && !typesCommand(submit) && p.requests[n].Came.Sub(submit.done) < requestLag {
+		return n
+	}
+	return -1
 }
 
 // lastSubmit is the last to begin before a time that is in no other step, or nil.
@@ -159,17 +196,21 @@ func (p *jobPlot) hasOnlyNotices(request *model.Request, kind func(*jobEnd) bool
 	return len(news) > 0 && !slices.ContainsFunc(news, func(m model.Message) bool { return !p.isNotice(m, kind) })
 }
 
-// sentBefore is the last step to begin before a time that can have sent a prompt or a command, or nil. It is unrolled from whatever it was in.
-func (o *outline) sentBefore(moment time.Time) *entry {
+// sentBefore is the last step to begin before a time that can have sent a text and is not taken, or nil. It is unrolled from whatever it was in.
+func (o *outline) sentBefore(moment time.Time, text string, taken ...*entry) *entry {
 	sends := func(node *yaml.Node, began time.Time) bool {
-		return began.Before(moment) && (verbOf(node) == "submit" || presses(node, "enter"))
+		if verbOf(node) != "submit" {
+			return began.Before(moment) && presses(node, "enter")
+		}
+		own := strings.TrimPrefix(textOf(node), "!")
+		return began.Before(moment) && (strings.Contains(own, "${{") || strings.Contains(text, strings.TrimSpace(own)))
 	}
 	for at := len(o.entries) - 1; at >= 0; at-- {
-		if e := o.entries[at]; sends(e.node, e.began) {
+		if e := o.entries[at]; sends(e.node, e.began) && !slices.Contains(taken, e) {
 			return e
 		} else if slices.ContainsFunc(e.deeds, func(d *deed) bool { return sends(d.node, d.began) }) {
 			o.unroll(at)
-			return o.sentBefore(moment)
+			return o.sentBefore(moment, text, taken...)
 		}
 	}
 	return nil
