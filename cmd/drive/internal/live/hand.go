@@ -80,6 +80,7 @@ func (j *journal) watch(t *engine.TUI, g engine.Gesture) {
 		j.mouse(t, *g.Mouse)
 	case g.Key != nil:
 		j.press(now, *g.Key)
+		j.beforeKey = j.run.Model.Asked()
 	case g.Text != "":
 		j.typeText(now, g.Text)
 	case g.Unknown:

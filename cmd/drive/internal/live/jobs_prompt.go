@@ -9,19 +9,17 @@ import (
 
 // A job can end just as a prompt is being sent. Its turn then begins first, and the prompt joins that turn or follows it.
 
-// queueAhead moves up the reply to the turn that a job began, which is requests[told], if it was queued only after the waits that follow
-// the job's end. Those were written an instant too soon to know of that turn.
+// queueAhead moves up the reply to the turn that a job began, which is requests[told], if it was queued only after a "waitForIdle"
+// that follows the job's end. That wait was written an instant too soon to know of the turn.
 func (p *jobPlot) queueAhead(job *jobEnd, told int) {
 	if told < 0 || job.Typed || p.requests[told].Came.Sub(job.at) > requestLag {
 		return
 	}
-	request := p.requests[told]
-	reply, next := p.answering(request), p.stepAt(job.at)
+	reply, next := p.answering(p.requests[told]), p.stepAt(job.at)
 	from, to := slices.Index(p.entries, next), slices.Index(p.entries, reply)
-	matters := func(e *entry) bool {
-		return !is(verbOf(e.node), "queue", "waitFor", "waitForIdle", "expectRequests") || e.asked >= request.Number || e.done.After(request.Came) && !e.answers
-	}
-	if from < 0 || to < from || verbOf(reply.node) != "queue" || slices.ContainsFunc(p.entries[from:to], matters) {
+	idles := func(e *entry) bool { return verbOf(e.node) == "waitForIdle" }
+	acts := func(e *entry) bool { return !waits(verbOf(e.node)) && verbOf(e.node) != "queue" }
+	if from < 0 || to < from || verbOf(reply.node) != "queue" || !slices.ContainsFunc(p.entries[from:to], idles) || slices.ContainsFunc(p.entries[from:to], acts) {
 		return
 	}
 	rank := map[bool]int{true: 0, false: 1}

@@ -45,6 +45,8 @@ type entry struct {
 	jobs []string
 	// asked is the number of the request that it waits for, if it is an "expectRequests" of the journal's own.
 	asked int
+	// unseen is the number of the first request that the journal did not know of when it wrote it, if it is one of its waits.
+	unseen int
 	// took is the id of the call, if it is a "take".
 	took string
 	// answers is set if it scripts the model.

@@ -16,7 +16,7 @@ import (
 
 // settleSubmits is for after the jobs have their places. A submit inside another step has had no pause before it.
 func (p *jobPlot) settleSubmits() {
-	for _, submit := range slices.Clone(p.entries) {
+	for _, submit := range slices.Backward(slices.Clone(p.entries)) { // Of those in one reply, the last is to release it.
 		if verbOf(submit.node) != "submit" {
 			continue
 		}
@@ -77,9 +77,13 @@ func (p *jobPlot) clearOfSubmit(end time.Time) time.Time {
 // unwatchedSince is the time from which no step before an entry has had to do with the requests.
 func (o *outline) unwatchedSince(e *entry) time.Time {
 	for _, before := range slices.Backward(o.entries[:slices.Index(o.entries, e)]) {
-		if !is(verbOf(before.node), "queue", "serve", "holdCommand") && !before.forJob {
-			return before.done
+		if is(verbOf(before.node), "queue", "serve", "holdCommand") || before.forJob {
+			continue
 		}
+		if n := slices.IndexFunc(o.requests, func(r *model.Request) bool { return r.Number == before.unseen }); n >= 0 && o.requests[n].Came.Before(before.done) {
+			return justBefore(o.requests[n].Came)
+		}
+		return before.done
 	}
 	return e.began
 }
@@ -109,7 +113,6 @@ func (p *jobPlot) joined(submit *entry, since time.Time) *holdPoint {
 	case call.Name == "shell" && last.Job == "" && p.realShell():
 		return callAt(request, last.Index)
 	case p.nextMove(submit).Before(next.Came): // Or for a subagent to.
-	case next.Came.Sub(submit.done) > requestLag && !p.answeredAfter(request, submit.began): // It has as long to go in a scenario.
 	case call.Name == "subagent" && call.Input["background"] != true && inner.Subagent && p.model.ReplyTo(inner) != nil && !inner.GetsToolCall():
 		return p.endUntil(submit, inner)
 	// A reply that is held keeps its last call from running, so no wait may depend on that.
@@ -127,12 +130,6 @@ func (o *outline) endUntil(submit *entry, request *model.Request) *holdPoint {
 		return nil
 	}
 	return endOf(request)
-}
-
-// answeredAfter reports whether the step with the reply to a request was done only after a time.
-func (o *outline) answeredAfter(request *model.Request, moment time.Time) bool {
-	rule := o.model.ReplyTo(request)
-	return slices.ContainsFunc(o.entries, func(e *entry) bool { return e.reply == rule && e.began.After(moment) })
 }
 
 // lastedPast reports whether the reply to a request, or one of its calls, was not over by then.
@@ -205,8 +202,8 @@ func (o *outline) sentBefore(moment time.Time, text string, taken ...*entry) *en
 		own := strings.TrimPrefix(textOf(node), "!")
 		return began.Before(moment) && (strings.Contains(own, "${{") || strings.Contains(text, strings.TrimSpace(own)))
 	}
-	for at := len(o.entries) - 1; at >= 0; at-- {
-		if e := o.entries[at]; sends(e.node, e.began) && !slices.Contains(taken, e) {
+	for at, e := range slices.Backward(o.entries) {
+		if sends(e.node, e.began) && !slices.Contains(taken, e) {
 			return e
 		} else if slices.ContainsFunc(e.deeds, func(d *deed) bool { return sends(d.node, d.began) }) {
 			o.unroll(at)

@@ -16,6 +16,8 @@ type tally struct {
 	prompted bool
 	// mustAsk is set with it if that is known to be a prompt for the model.
 	mustAsk bool
+	// beforeKey counts the requests that came before a person's last key.
+	beforeKey int
 	// awaited counts the requests that the steps so far wait for, and prompts the steps since that may start a turn.
 	awaited, prompts int
 	strays           []stray
@@ -66,7 +68,7 @@ func (j *journal) progress() progress {
 // letPromptArrive waits while the last prompt is on its way to the model. The server seems idle for
 // a part of that time, and no step can wait for a point in it.
 func (j *journal) letPromptArrive() {
-	arrived, limit := func() bool { return j.run.Model.Asked() > j.awaited }, time.Now().Add(stockLimit)
+	arrived, limit := func() bool { return j.run.Model.Asked() > max(j.awaited, j.beforeKey) }, time.Now().Add(stockLimit)
 	for again := j.prompted; again; {
 		j.run.CatchUp(time.Until(limit), arrived)
 		// On a busy machine nothing may seem to happen for a while. A prompt such as "exit" ends the TUI instead.

@@ -87,7 +87,7 @@ func (j *journal) pause(m moment) {
 func (j *journal) await(m moment) {
 	defer func(first int) {
 		for _, e := range j.entries[min(first, len(j.entries)):] {
-			e.at(m.at)
+			e.at(m.at).unseen = m.requests + 1
 		}
 	}(len(j.entries))
 	if m.screen != nil && m.screen.Size != j.size {
