@@ -25,6 +25,11 @@ func (s *session) finish(ctx context.Context) error {
 	s.TrySettle(ctx, engine.Idle, s.Header.Timeout)
 	m := s.lastMoment()
 	if !m.atRest && !s.left() {
+		for _, job := range s.Model.HeldJobs() {
+			if job.Typed {
+				return fmt.Errorf(`a command is held by "holdCommand: %s", and a scenario cannot end there. Send "release: %[1]s" first.`, job.Name)
+			}
+		}
 		return errors.New(`OpenCode is still at work, and a scenario cannot end there. Wait for it, interrupt it with "press: [esc, esc]", or leave it with "press: ctrl+c".`)
 	}
 	s.journal.beforePicture()

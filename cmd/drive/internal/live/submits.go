@@ -26,10 +26,20 @@ func (p *jobPlot) settleSubmits() {
 		}
 		if at := p.joined(submit, since); at != nil {
 			if name := p.hold(at); name != "" {
-				p.insert(slices.Index(p.entries, submit)+1, (&entry{node: step("release", word(name))}).at(submit.done))
+				p.releaseAfter(submit, name, at.request)
 			}
 		}
 	}
+}
+
+// releaseAfter adds that step after a submit. It may wait for the end of a reply, so it follows the checks that came sooner.
+func (o *outline) releaseAfter(submit *entry, name string, request *model.Request) {
+	replied, _ := o.model.Replied(request)
+	at := slices.Index(o.entries, submit) + 1
+	for at < len(o.entries) && waits(verbOf(o.entries[at].node)) && o.entries[at].done.Before(replied) {
+		at++
+	}
+	o.insert(at, (&entry{node: step("release", word(name))}).at(o.entries[at-1].done))
 }
 
 // lastAhead is the last request that came before a submit had its effect, or nil.
