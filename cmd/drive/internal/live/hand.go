@@ -16,9 +16,10 @@ import (
 
 // hand is what a journal knows of a person's gestures that are under way.
 type hand struct {
-	// reader is used by the one goroutine that reads the terminal, without the lock.
-	reader engine.GestureReader
-	pasted string
+	// reader and afterKey are used by the one goroutine that reads the terminal, without the lock.
+	reader   engine.GestureReader
+	afterKey bool
+	pasted   string
 	// down is the button's press, with what lay under it then, and dragged where it has moved to since.
 	down    *terminal.Mouse
 	pressed moment
@@ -43,11 +44,13 @@ type typing struct {
 // pass writes down what a person's terminal sent, and gives it to the TUI.
 // A key or a click waits until the TUI has dealt with what came before, as a step does. It would
 // otherwise act on a list of completions that is out of date, and on another than the scenario will.
-// "!" is a key too; see opencode.Typing.
+// "!" is a key too; see opencode.Typing. What follows a key waits as well, or Enter would send that along.
 func (j *journal) pass(t *engine.TUI, input []byte) error {
 	var unsent []byte
 	for _, g := range j.hand.reader.Read(string(input)) {
-		if g.Key != nil && !edits(*g.Key) || g.Text == "!" && !g.Pasted || g.Mouse != nil && g.Mouse.Action == terminal.MouseDown {
+		acts, follows := g.Key != nil && !edits(*g.Key), j.hand.afterKey
+		j.hand.afterKey = acts && g.Key.String() != leader
+		if acts || follows || g.Text == "!" && !g.Pasted || g.Mouse != nil && g.Mouse.Action == terminal.MouseDown {
 			if len(unsent) > 0 {
 				if err := t.Input(unsent); err != nil {
 					return err
@@ -132,8 +135,7 @@ func (j *journal) press(now func() moment, key terminal.Key) {
 		j.awaitToastGone(j.run.Current())
 	}
 	if last.typing != nil && name == "enter" {
-		forModel := prompt && !strings.HasPrefix(last.typing.text, "!") && strings.TrimSpace(last.typing.text) != ""
-		defer func() { j.prompted, j.mustAsk = true, forModel }()
+		defer func() { j.prompted = true }()
 	}
 	switch {
 	case last.typing != nil && name == "backspace" && erasable(last.typing.text) > 0:

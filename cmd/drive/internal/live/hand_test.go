@@ -131,3 +131,13 @@ func TestNoPartOfAWordCountsAsWritten(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatFollowsAKeyComesApartFromIt(t *testing.T) {
+	i := startProgram(t, `stty raw -echo; printf took; while true; do dd bs=99 count=1 2>/dev/null | tr '\r' E; printf /; done`)
+	if err := i.byHand(i.session.Load().Current(), []byte("\rb")); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := i.Send(t.Context(), Request{Actions: []Action{{Step: "waitFor: E/b/"}}}); err != nil {
+		t.Error(err)
+	}
+}

@@ -29,8 +29,8 @@ func (p *jobPlot) queueAhead(job *jobEnd, told int) {
 func justBefore(moment time.Time) time.Time { return moment.Add(-time.Nanosecond) }
 
 // aheadOfPrompt has jobs end before a prompt is sent, if they ended while it was on its way and are told in its request.
-// It gives the step that sends the prompt, or nil if the request has none.
-func (p *jobPlot) aheadOfPrompt(request *model.Request, told []*jobEnd) *entry {
+// Those that ended earlier stay ahead of them. It gives the step that sends the prompt, or nil if the request has none.
+func (p *jobPlot) aheadOfPrompt(request *model.Request, jobs []*jobEnd) *entry {
 	if request.Subagent || p.promptIn(request) == "" {
 		return nil
 	}
@@ -38,8 +38,10 @@ func (p *jobPlot) aheadOfPrompt(request *model.Request, told []*jobEnd) *entry {
 	if prompt == nil || !p.keptOpen[request] && request.Came.Sub(prompt.done) > 2*requestLag {
 		return nil // It has come by another way, such as an "agent".
 	}
-	for _, job := range told {
-		if job.at.After(prompt.began) && (!p.keptOpen[request] || job.at.Before(prompt.done)) {
+	ahead := false
+	for _, job := range slices.Backward(jobs) {
+		ahead = ahead || tells(request, job.EndedJob) && (!p.keptOpen[request] || job.at.Before(prompt.done))
+		if ahead && job.at.After(prompt.began) {
 			job.at = justBefore(prompt.began)
 		}
 	}

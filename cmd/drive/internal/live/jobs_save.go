@@ -53,7 +53,7 @@ func (j *journal) settleJobs(o *outline, d *Draft) (longest time.Duration) {
 			continue
 		}
 		p.keptOpen[request] = p.keepTurnOpen(n, told)
-		if prompt := p.aheadOfPrompt(request, told); p.keptOpen[request] {
+		if prompt := p.aheadOfPrompt(request, jobs); p.keptOpen[request] {
 			for _, job := range told {
 				longest = max(longest, request.Came.Sub(j.startOf(job.Name)))
 			}

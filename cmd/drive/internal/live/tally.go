@@ -2,7 +2,6 @@ package live
 
 import (
 	"slices"
-	"time"
 
 	"gopkg.in/yaml.v3"
 
@@ -14,8 +13,6 @@ import (
 type tally struct {
 	// prompted is set from a "submit", or the Enter after typed text, until the next look.
 	prompted bool
-	// mustAsk is set with it if that is known to be a prompt for the model.
-	mustAsk bool
 	// beforeKey counts the requests that came before a person's last key.
 	beforeKey int
 	// awaited counts the requests that the steps so far wait for, and prompts the steps since that may start a turn.
@@ -68,14 +65,10 @@ func (j *journal) progress() progress {
 // letPromptArrive waits while the last prompt is on its way to the model. The server seems idle for
 // a part of that time, and no step can wait for a point in it.
 func (j *journal) letPromptArrive() {
-	arrived, limit := func() bool { return j.run.Model.Asked() > max(j.awaited, j.beforeKey) }, time.Now().Add(stockLimit)
-	for again := j.prompted; again; {
-		j.run.CatchUp(time.Until(limit), arrived)
-		// On a busy machine nothing may seem to happen for a while. A prompt such as "exit" ends the TUI instead.
-		t := j.run.Current()
-		again = j.mustAsk && !arrived() && time.Now().Before(limit) && t != nil && !t.Ended() && j.run.AtRest()
+	if j.prompted {
+		j.prompted = false
+		j.run.CatchUp(stockLimit, func() bool { return j.run.Model.Asked() > max(j.awaited, j.beforeKey) })
 	}
-	j.prompted, j.mustAsk = false, false
 }
 
 // caughtUp is for a step that has waited for the requests so far, of all sessions or of one.

@@ -23,6 +23,9 @@ import (
 // completing are the characters that open a list of completions.
 const completing = "/@"
 
+// leader begins a shortcut, whose second key must come soon.
+const leader = "ctrl+x"
+
 // moment is how things stand just before an input.
 type moment struct {
 	at     time.Time
@@ -181,7 +184,7 @@ func (j *journal) input(before moment, e *entry) {
 }
 
 // quiet reports whether an input needs no wait after it: it edits a prompt that has no list of completions,
-// or is the leader key, whose second key must come soon.
+// or is the leader key.
 func quiet(before moment, e *entry) bool {
 	if before.screen == nil {
 		return false
@@ -196,7 +199,7 @@ func quiet(before moment, e *entry) bool {
 	return !completes && (e.typing != nil || len(e.keys) == 1 && (edits(e.keys[0]) || is(e.keys[0].String(), "ctrl+a", "ctrl+e", "ctrl+w", "ctrl+u", "ctrl+k", "ctrl+j", "shift+enter")))
 }
 
-func (e *entry) leads() bool { return len(e.keys) == 1 && e.keys[0].String() == "ctrl+x" }
+func (e *entry) leads() bool { return len(e.keys) == 1 && e.keys[0].String() == leader }
 
 // escapes reports whether a step presses the key that interrupts.
 func escapes(node *yaml.Node) bool { return presses(node, "esc") }
