@@ -147,6 +147,8 @@ func (j *journal) press(now func() moment, key terminal.Key) {
 	case prompt && name == "enter" && j.lastNotice.Before(last.began): // A job's turn would need a wait between the two.
 		last.node, last.typing, last.done, j.stirred = step("submit", literal(last.typing.text)), nil, time.Now(), true
 		j.prompts++
+	case prompt && name == "enter":
+		j.input(now(), &entry{node: step("press", literal(name)), keys: []terminal.Key{key}, sends: last.typing.text})
 	case len(last.keys) > 0 && moves(last.keys[len(last.keys)-1]) && moves(key) && len(last.keys) < 10:
 		j.stirred = j.stirred || !edits(key)
 		last.keys = append(last.keys, key)

@@ -51,12 +51,12 @@ func (p *jobPlot) aheadOfPrompt(request *model.Request, jobs []*jobEnd) *entry {
 // overtaken is the step that sends a prompt or a command, if a job ended as that was being done and before it had its effect.
 // The job is to be released once there have been so many requests.
 func (p *jobPlot) overtaken(job *jobEnd, asked int) *entry {
-	if next := p.stepAt(job.at); next != nil && verbOf(next.node) == "submit" && next.began.Sub(job.at) < requestLag {
+	if next := p.stepAt(job.at); next != nil && next.submits() && next.began.Sub(job.at) < requestLag {
 		if last := p.lastAhead(next); asked <= p.askedBefore(next.began) || last != nil && asked <= last.Number {
 			return next
 		}
 	} else if sent := p.lastSubmit(job.at); sent != nil && !job.Typed {
-		if told := p.toldIn(job); told >= 0 && told < p.promptOf(sent) {
+		if told, last := p.toldIn(job), p.lastAhead(sent); told >= 0 && last != nil && p.requests[told].Number <= last.Number {
 			return sent
 		}
 	}

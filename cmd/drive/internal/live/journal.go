@@ -47,6 +47,8 @@ type entry struct {
 	asked int
 	// unseen is the number of the first request that the journal did not know of when it wrote it, if it is one of its waits.
 	unseen int
+	// sends is the prompt, if it is the Enter after one.
+	sends string
 	// took is the id of the call, if it is a "take".
 	took string
 	// answers is set if it scripts the model.

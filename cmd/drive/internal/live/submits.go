@@ -17,7 +17,7 @@ import (
 // settleSubmits is for after the jobs have their places. A submit inside another step has had no pause before it.
 func (p *jobPlot) settleSubmits() {
 	for _, submit := range slices.Backward(slices.Clone(p.entries)) { // Of those in one reply, the last is to release it.
-		if verbOf(submit.node) != "submit" {
+		if !submit.submits() {
 			continue
 		}
 		since := p.unwatchedSince(submit)
@@ -47,7 +47,10 @@ func (o *outline) releaseAfter(submit *entry, name string, request *model.Reques
 func (p *jobPlot) lastAhead(submit *entry) *model.Request {
 	prompt, until := p.promptOf(submit), p.nextMove(submit)
 	for n, request := range slices.Backward(p.requests) {
-		ahead := n < prompt || prompt < 0 && request.Came.Before(submit.done) && (typesCommand(submit) || p.hasOnlyNotices(request, anyJob))
+		ahead := n < prompt && request.Came.Sub(submit.done) < requestLag
+		if prompt < 0 {
+			ahead = request.Came.Before(submit.done) && (typesCommand(submit) || p.hasOnlyNotices(request, anyJob))
+		}
 		if ahead && request.Kind == model.Turn && request.Came.Before(until) {
 			return request
 		}
@@ -69,7 +72,13 @@ func textOf(submit *yaml.Node) string {
 	return cmp.Or(field(optionsOf(submit), "text"), optionsOf(submit)).Value
 }
 
-func typesCommand(submit *entry) bool { return strings.HasPrefix(textOf(submit.node), "!") }
+// submits reports whether an entry is a "submit", or the Enter of one that was written as two steps.
+func (e *entry) submits() bool { return e.sends != "" || verbOf(e.node) == "submit" }
+
+// text is for an entry that submits.
+func (e *entry) text() string { return cmp.Or(e.sends, textOf(e.node)) }
+
+func typesCommand(submit *entry) bool { return strings.HasPrefix(submit.text(), "!") }
 
 // clearOfSubmit is the time at which to release what ended then. If that was during a submit, it is before or after that step.
 func (p *jobPlot) clearOfSubmit(end time.Time) time.Time {
@@ -155,7 +164,7 @@ func (p *jobPlot) firstAfter(submit *entry) int {
 		if typesCommand(submit) {
 			return !r.Subagent && r.Came.After(submit.done)
 		}
-		return !r.Subagent && r.Came.After(submit.began) && strings.Contains(p.promptIn(r), strings.TrimSpace(textOf(submit.node)))
+		return !r.Subagent && r.Came.After(submit.began) && strings.Contains(p.promptIn(r), strings.TrimSpace(submit.text()))
 	})
 	if n < 0 || p.lastSubmit(p.requests[n].Came) != submit {
 		return -1
@@ -163,18 +172,18 @@ func (p *jobPlot) firstAfter(submit *entry) int {
 	return n
 }
 
-// promptOf is firstAfter for a prompt whose request has followed at once, and else -1.
+// promptOf is firstAfter for a prompt, and else -1.
 func (p *jobPlot) promptOf(submit *entry) int {
-	if n := p.firstAfter(submit); n >= 0 && !typesCommand(submit) && p.requests[n].Came.Sub(submit.done) < requestLag {
-		return n
+	if typesCommand(submit) {
+		return -1
 	}
-	return -1
+	return p.firstAfter(submit)
 }
 
 // lastSubmit is the last to begin before a time that is in no other step, or nil.
 func (o *outline) lastSubmit(moment time.Time) *entry {
 	for _, e := range slices.Backward(o.entries) {
-		if verbOf(e.node) == "submit" && e.began.Before(moment) {
+		if e.submits() && e.began.Before(moment) {
 			return e
 		}
 	}
