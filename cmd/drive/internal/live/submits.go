@@ -20,14 +20,17 @@ func (p *jobPlot) settleSubmits() {
 		if !submit.submits() {
 			continue
 		}
-		since := p.unwatchedSince(submit)
-		if last := p.lastAhead(submit); last != nil && last.Came.After(since) {
-			p.insert(slices.Index(p.entries, submit), p.untilAsked(last.Number).at(submit.began))
-		}
+		since, last := p.unwatchedSince(submit), p.lastAhead(submit)
 		if at := p.joined(submit, since); at != nil {
 			if name := p.hold(at); name != "" {
 				p.releaseAfter(submit, name, at.request)
+				if at.call < 0 && last != nil && last.Number > at.request.Number {
+					last = at.request // A subagent of that reply now starts only at the release.
+				}
 			}
+		}
+		if last != nil && last.Came.After(since) {
+			p.insert(slices.Index(p.entries, submit), p.untilAsked(last.Number).at(submit.began))
 		}
 	}
 }
@@ -126,7 +129,8 @@ func (p *jobPlot) joined(submit *entry, since time.Time) *holdPoint {
 		last = results[len(results)-1]
 		call = p.model.ReplyTo(request).ToolCalls()[last.Index]
 	}
-	ahead, inner := p.lastAhead(submit), p.requests[n-1]
+	inner := p.requests[n-1]
+	awaitsLater := func(e *entry) bool { return e.asked > request.Number }
 	switch {
 	case p.nextMove(submit).Before(replied): // It may take that step for the reply to get so far.
 	case call.Name == "shell" && last.Job == "" && p.realShell():
@@ -135,7 +139,7 @@ func (p *jobPlot) joined(submit *entry, since time.Time) *holdPoint {
 	case call.Name == "subagent" && call.Input["background"] != true && inner.Subagent && p.model.ReplyTo(inner) != nil && !inner.GetsToolCall():
 		return p.endUntil(submit, inner)
 	// A reply that is held keeps its last call from running, so no wait may depend on that.
-	case len(results) == 0 || replied.After(since) && (ahead == nil || ahead.Number <= request.Number):
+	case len(results) == 0 || replied.After(since) && !slices.ContainsFunc(p.entries[:slices.Index(p.entries, submit)], awaitsLater):
 		return p.endUntil(submit, request)
 	}
 	return nil
