@@ -76,7 +76,7 @@ func TestChangingOneReplyLeavesAllOthers(t *testing.T) {
 func TestReleasesGoWhereTheJobsEnded(t *testing.T) {
 	start := time.Now()
 	after := func(ms int) time.Time { return start.Add(time.Duration(ms) * time.Millisecond) }
-	// Each step lasts 2 seconds, with a request after 100 ms. Jobs end at the two times.
+	// Each step lasts 2 seconds, with a request after 100 ms. Jobs end at the two times. No wait is written for no requests.
 	for _, c := range []struct {
 		step string
 		ends [2]int
@@ -86,8 +86,8 @@ func TestReleasesGoWhereTheJobsEnded(t *testing.T) {
 		{"release: x", [2]int{1000, 1100}, "expectRequests a A expectRequests b B x"},
 		{"click: x", [2]int{1000, 1900}, "expectRequests a A expectRequests b click B"},
 		{"press: x", [2]int{1000, 1900}, "press expectRequests a A expectRequests b B"},
-		{"press: x", [2]int{50, 2500}, "expectRequests a press A expectRequests b B"},
-		{"agent: x", [2]int{1000, 2500}, "expectRequests a agent A expectRequests b B"},
+		{"press: x", [2]int{50, 2500}, "a press A expectRequests b B"},
+		{"agent: x", [2]int{1000, 2500}, "a agent A expectRequests b B"},
 	} {
 		m, _ := playReplies([]*entry{{node: parse([]byte("submit: x"))}})
 		m.Requests()[0].Came = after(100)
