@@ -124,13 +124,11 @@ func (o *outline) stepAt(moment time.Time) *entry {
 	return nil
 }
 
-func awaitsRest(step *yaml.Node) bool { return is(verbOf(step), "waitForIdle", "screenshot", "report") }
-
 // restsAfter reports whether the steps before a place end with a wait for rest that covers so many requests.
 func (o *outline) restsAfter(place, asked int) bool {
 	for _, e := range slices.Backward(o.entries[:place]) {
 		if verb := verbOf(e.node); !is(verb, "queue", "serve") {
-			return awaitsRest(e.node) && o.askedBefore(e.done) >= asked
+			return awaitsRest(verb) && o.askedBefore(e.done) >= asked
 		}
 	}
 	return false

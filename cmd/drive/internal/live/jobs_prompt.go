@@ -18,7 +18,7 @@ func (p *jobPlot) queueAhead(job *jobEnd, told int) {
 	reply, next := p.answering(p.requests[told]), p.stepAt(job.at)
 	from, to := slices.Index(p.entries, next), slices.Index(p.entries, reply)
 	idles := func(e *entry) bool { return verbOf(e.node) == "waitForIdle" }
-	acts := func(e *entry) bool { return !waits(verbOf(e.node)) && verbOf(e.node) != "queue" }
+	acts := func(e *entry) bool { return setsGoing(verbOf(e.node)) }
 	if from < 0 || to < from || verbOf(reply.node) != "queue" || !slices.ContainsFunc(p.entries[from:to], idles) || slices.ContainsFunc(p.entries[from:to], acts) {
 		return
 	}

@@ -55,7 +55,7 @@ func (p *jobPlot) hadCompany(command opencode.TypedCommand, over time.Time) bool
 	from, until := time.Time{}, time.Now()
 	narrow := func(step *yaml.Node, done time.Time) {
 		switch {
-		case !awaitsRest(step):
+		case !awaitsRest(verbOf(step)):
 		case done.Before(command.Began) && done.After(from):
 			from = done
 		case done.After(over) && done.Before(until):

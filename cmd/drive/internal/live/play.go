@@ -43,6 +43,10 @@ func waits(verb string) bool {
 		"expectAbsent", "expectFile", "expectRequest", "expectRequests", "expectMessages", "expectTool")
 }
 
+func setsGoing(verb string) bool { return !waits(verb) && verb != "queue" }
+
+func awaitsRest(verb string) bool { return is(verb, "waitForIdle", "screenshot", "report") }
+
 // holds reports whether the step, or one inside it, passes the test.
 func holds(step scenario.Step, test func(verb string) bool) bool {
 	return test(step.Verb) || slices.ContainsFunc(step.Children(), func(inner scenario.Step) bool { return holds(inner, test) })
@@ -132,7 +136,7 @@ func (s *session) play(ctx context.Context, actions []action, response *Response
 	return nil
 }
 
-func stirs(a action) bool { return !waits(a.step.Verb) && a.step.Verb != "queue" }
+func stirs(a action) bool { return setsGoing(a.step.Verb) }
 
 // unhurried is an action's YAML without a short "timeout", for when the pause before it has given it a head start.
 func (s *session) unhurried(a action) *yaml.Node {

@@ -82,7 +82,7 @@ func (s *session) doStep(ctx context.Context, a action, response *Response) erro
 		e.deeds = deeds
 	}
 	switch {
-	case is(a.step.Verb, "waitForIdle", "screenshot", "report"):
+	case awaitsRest(a.step.Verb):
 		s.journal.caughtUp(true) // What came while it waited had no need of it, and must not come after it next time.
 		s.journal.add(e)
 	case is(a.step.Verb, "reply", "release", "take"):

@@ -64,7 +64,7 @@ func (p *jobPlot) lastAhead(submit *entry) *model.Request {
 // nextMove is when the first step after an entry began that can bring a request about, or else now.
 func (o *outline) nextMove(after *entry) time.Time {
 	for _, e := range o.entries[slices.Index(o.entries, after)+1:] {
-		if verb := verbOf(e.node); !e.forJob && !waits(verb) && verb != "queue" {
+		if !e.forJob && setsGoing(verbOf(e.node)) {
 			return e.began
 		}
 	}
@@ -149,7 +149,7 @@ func (p *jobPlot) joined(submit *entry, since time.Time) *holdPoint {
 func (o *outline) endUntil(submit *entry, request *model.Request) *holdPoint {
 	answer := o.answering(request)
 	before := o.entries[:slices.Index(o.entries, submit)]
-	if !slices.Contains(before, answer) || slices.ContainsFunc(before, func(e *entry) bool { return awaitsRest(e.node) && e.done.After(request.Came) }) {
+	if !slices.Contains(before, answer) || slices.ContainsFunc(before, func(e *entry) bool { return awaitsRest(verbOf(e.node)) && e.done.After(request.Came) }) {
 		return nil
 	}
 	return endOf(request)
